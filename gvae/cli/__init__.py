@@ -1,0 +1,1 @@
+"""What every command shares: overrides as typed, help, error exits, progress."""

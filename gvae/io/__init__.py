@@ -1,0 +1,1 @@
+"""Files in and out: text, tables, atomic and resumable writing, model folders."""

@@ -1,0 +1,1 @@
+"""Trees, grammars and the algorithms on them. NumPy and numba only."""
