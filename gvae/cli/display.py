@@ -1,0 +1,33 @@
+"""Progress and notes on stderr, and tables for stdout."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from tqdm import tqdm
+
+Item = TypeVar("Item")
+
+
+def note(message: object) -> None:
+    """Print one line to stderr."""
+    print(" ".join(str(message).splitlines()), file=sys.stderr, flush=True)
+
+
+def progress(
+    items: Iterable[Item] | None = None, unit: str = "rows", total: int | None = None, initial: int = 0
+) -> "tqdm[Item]":
+    """Return a bar that appears once the work has taken two seconds. In a log it is redrawn seldom."""
+    from tqdm import tqdm  # Quick commands have no bar, and start faster without it.
+
+    interval = 0.2 if sys.stderr.isatty() else 10
+    return tqdm(items, total=total, initial=initial, unit=f" {unit}", delay=2, mininterval=interval)  # type: ignore[arg-type]
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """Return an aligned table that is also Markdown. Floats get three decimals."""
+    body = [[f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(header, *body, strict=True)]
+    lines = [header, ["-" * width for width in widths], *body]
+    return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)

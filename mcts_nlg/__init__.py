@@ -1,0 +1,1 @@
+"""Sentences from triples, by Monte Carlo tree search."""
