@@ -5,7 +5,6 @@ the columns `tree`, `id` and `count`; without a header its rows are id, sentence
 """
 
 import csv
-import gzip
 import itertools
 import re
 from collections.abc import Iterable, Iterator
@@ -13,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gvae.errors import InputError, quote
+from gvae.io.files import PathLike, quote_path, read_lines
 from gvae.syntax.convention import normalise
 from gvae.syntax.tree import Tree
 
@@ -46,31 +46,26 @@ class _Entry:
     count: str = "1"
 
 
-def read_trees(path: str | Path) -> Iterator[Tree]:
+def read_trees(path: PathLike) -> Iterator[Tree]:
     """Yield the normalised trees of a file or a folder of files, each as often as its count says."""
     for record in read_records(path):
         yield from itertools.repeat(record.tree, record.count)
 
 
-def read_records(path: str | Path) -> Iterator[Record]:
+def read_records(path: PathLike) -> Iterator[Record]:
     """Yield each tree of a file or folder with its group and count. A broken tree is named by file and line."""
     path = Path(path).expanduser()
     found = False
     for file in _files(path):
-        for entry in _entries(_numbered_lines(file)):
+        for entry in _entries(read_lines(file)):
             found = True
             try:
                 record = Record(normalise(Tree.from_brackets(entry.brackets)), entry.group, _count(entry.count))
             except InputError as error:
-                raise InputError(f"{file}, line {entry.line_number}: {error}") from None
+                raise InputError(f"{quote_path(file)} line {entry.line_number}: {error}") from None
             yield record
     if not found:
-        raise InputError(f"{path} holds no bracketed trees. To make trees from sentences, run python -m gvae.prepare.")
-
-
-def _numbered_lines(file: Path) -> Iterator[tuple[int, str]]:
-    with (gzip.open if file.suffix == ".gz" else open)(file, "rt", encoding="utf-8-sig") as lines:
-        yield from enumerate(lines, 1)
+        raise InputError(f"{quote_path(path)} holds no trees. To make trees from text, run python -m gvae.prepare.")
 
 
 def _files(path: Path) -> list[Path]:

@@ -51,25 +51,28 @@ def normalise(tree: Tree, partial: bool = False) -> Tree:
 
 
 def close(tree: Tree, mark: str | None = None) -> Tree:
-    """Return a tree under ROOT with a closing mark as the last child of its top phrase.
+    """Return a tree under ROOT with a closing mark, which, if missing, becomes its top phrase's last child.
 
-    Without `mark`, one is added only if missing: "?" to a question, "." to the rest, no word to a skeleton.
+    Its word is `mark`, or else "?" for a question, "." for the rest, and none in a skeleton.
     """
     top = tree.children[0] if len(tree.children) == 1 and tree.children[0].word is None else tree
+    if not top.children or _is_closed(top):
+        return tree
     if mark is None:
-        if not top.children or _is_closed(top):
-            return tree
-        worded = any(leaf.word for leaf in top.leaves())
+        worded = any(node.word for node in top.nodes())
         mark = "" if not worded else "?" if top.label in QUESTIONS else "."
     closed = Tree(top.label, (*top.children, Tree(CLOSING_MARK, (), mark)))
     return closed if top is tree else Tree(ROOT, (closed,))
 
 
 def _is_closed(top: Tree) -> bool:
-    if top.children[-1].label == CLOSING_MARK:
-        return True
-    ends = [node.label for node in top.nodes() if not node.children and node.label not in _AFTER_CLOSING_MARK]
-    return ends[-1:] == [CLOSING_MARK]
+    pending = [top]
+    while pending:
+        node = pending.pop()
+        if not node.children and node.label not in _AFTER_CLOSING_MARK:
+            return node.label == CLOSING_MARK
+        pending += node.children
+    return False
 
 
 def _conforms(node: Tree) -> bool:

@@ -1,0 +1,29 @@
+"""From English text to trees: the built-in parser, and Stanza."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from gvae.errors import InputError, quote, suggestion
+from gvae.parsing.parser import Parser
+
+__all__ = ["PARSERS", "Parser", "load_parser"]
+
+PARSERS = ("builtin", "stanza")
+
+
+def load_parser(settings: Mapping[str, Any] | str | None = None) -> Parser:
+    """Load a parser by its name, or by a mapping such as those in `conf/parser/`: `name`, `path` and `device`."""
+    options = dict(settings) if isinstance(settings, Mapping) else {"name": settings}
+    name, path = options.get("name") or "builtin", options.get("path")
+    if name not in PARSERS:
+        raise InputError(f"Unknown parser {quote(name)}. {suggestion(name, PARSERS)}")
+    from gvae.parsing.devices import choose_device  # Loads torch, which importing this package must not.
+
+    device = choose_device(options.get("device") or "auto")
+    if name == "stanza":
+        from gvae.parsing.stanza_parser import StanzaParser
+
+        return StanzaParser(path, options.get("package") or "default", device)
+    from gvae.parsing.builtin import BuiltinParser
+
+    return BuiltinParser.load(path, device)

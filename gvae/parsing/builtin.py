@@ -1,0 +1,96 @@
+"""The built-in tagger and parser: the span network, its vocabulary and the chart decoder."""
+
+import json
+import zlib
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import asdict
+
+import numpy as np
+import torch
+
+from gvae.errors import InputError
+from gvae.io.batches import chunks
+from gvae.io.files import PathLike, quote_path
+from gvae.io.folder import load_folder, save_folder
+from gvae.io.locations import BUNDLED
+from gvae.parsing.chart import Chain, best_spans, build_tree
+from gvae.parsing.network import NetworkSize, SpanNetwork
+from gvae.parsing.parser import Parser
+from gvae.parsing.tokens import Sentence
+from gvae.parsing.vocabulary import Vocabulary
+from gvae.syntax.convention import close
+from gvae.syntax.tree import TAGS, Tree
+
+KIND = "parser"
+BUNDLED_PARSER = BUNDLED / "parser"
+TAG_LIST = tuple(sorted(TAGS))
+_SPANS_PER_BATCH = {"cpu": 6_000, "cuda": 500_000}
+_MAX_WORD_LIST_BYTES = 1 << 26
+
+
+class BuiltinParser(Parser):
+    """`chains` are the span labels, and the first is the empty one."""
+
+    def __init__(self, vocabulary: Vocabulary, chains: Sequence[Chain], size: NetworkSize) -> None:
+        self.vocabulary, self.chains, self.size = vocabulary, list(chains), size
+        self.network = SpanNetwork(size, len(vocabulary), len(TAG_LIST), len(chains)).eval()
+
+    @staticmethod
+    def load(folder: PathLike | None = None, device: torch.device | str = "cpu") -> "BuiltinParser":
+        """Load the bundled parser, or one that `gvae.train_parser` wrote."""
+        settings, arrays = load_folder(folder or BUNDLED_PARSER, KIND)
+        try:
+            size = NetworkSize(**settings["size"])
+            words = json.loads(zlib.decompressobj().decompress(arrays.pop("word_lists").data, _MAX_WORD_LIST_BYTES))
+            vocabulary = Vocabulary(words["known"], words["lexicon"], size.n_buckets)
+            # Layers draw their first weights at random, which must not disturb the caller's random numbers.
+            with torch.random.fork_rng(devices=[]):
+                parser = BuiltinParser(vocabulary, [tuple(chain) for chain in settings["chains"]], size)
+            parser.network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
+        except (KeyError, TypeError, ValueError, RuntimeError, zlib.error):
+            raise InputError(f"The parser at {quote_path(folder or BUNDLED_PARSER)} is damaged. Rebuild it.") from None
+        parser.network.to(device)
+        return parser
+
+    def save(self, folder: PathLike) -> None:
+        """Store the parser, with its weights in float16."""
+        arrays = {name: tensor.cpu().half().numpy() for name, tensor in self.network.state_dict().items()}
+        words = json.dumps({"known": self.vocabulary.words, "lexicon": self.vocabulary.lexicon})
+        arrays["word_lists"] = np.frombuffer(zlib.compress(words.encode(), 9), np.uint8)
+        save_folder(folder, KIND, {"size": asdict(self.size), "chains": self.chains}, arrays)
+
+    def parse_sentences(self, sentences: Sequence[Sentence]) -> list[Tree]:
+        places_by_length = defaultdict(list)
+        for place, sentence in enumerate(sentences):
+            places_by_length[len(sentence.words)].append(place)
+        spans_per_batch = _SPANS_PER_BATCH.get(self.network.words.device.type, _SPANS_PER_BATCH["cpu"])
+        trees: dict[int, Tree] = {}
+        for length, places in places_by_length.items():
+            for batch in chunks(places, 1 + spans_per_batch // (length * (length + 1) // 2 + length)):
+                trees.update(zip(batch, self._parse_batch([sentences[place] for place in batch]), strict=True))
+        return [trees[place] for place in range(len(sentences))]
+
+    def _parse_batch(self, sentences: list[Sentence]) -> list[Tree]:
+        length = len(sentences[0].words)
+        tags, gains, labels = self._score(self.vocabulary.encode([sentence.words for sentence in sentences]))
+        chosen = np.empty((len(sentences), 2 * length, 3), np.int64)
+        counts = np.empty(len(sentences), np.int64)
+        best_spans(gains, labels, length, chosen, counts)
+        trees = []
+        for sentence, tag_ids, spans, count in zip(sentences, tags.T.tolist(), chosen, counts.tolist(), strict=True):
+            leaves = [Tree(TAG_LIST[tag], (), word) for tag, word in zip(tag_ids, sentence.words, strict=True)]
+            trees.append(close(build_tree(leaves, spans[:count].tolist(), self.chains), sentence.mark))
+        return trees
+
+    @torch.inference_mode()
+    def _score(self, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Return the best tags, each span's best label, and that label's log odds against no phrase.
+
+        This runs in float32: bfloat16 rounds differently for each batch size, and would make trees depend on it.
+        """
+        with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+            tag_logits, label_logits = self.network(torch.from_numpy(tokens).to(self.network.words.device))
+        best, labels = label_logits[..., 1:].max(-1)
+        gains = best - label_logits[..., 0]
+        return tag_logits.argmax(-1).cpu().numpy(), gains.cpu().numpy(), (labels + 1).cpu().numpy()
