@@ -36,9 +36,9 @@ _LAYER_RANGE = (1, 8)
 def main(settings: Settings) -> None:
     _check(settings)
     training_files, validation_files = _split_files(Path(settings.input))
+    gc.disable()  # Or each collection would walk through millions of nodes.
     treebanks = [list(progress(read_trees(file), "trees")) for file in training_files]
     held_out = {file.name: list(read_trees(file)) for file in validation_files}
-    gc.freeze()  # Or each collection would walk through millions of nodes.
 
     from gvae.parsing.devices import choose_device  # These load torch, which help and mistakes need not wait for.
     from gvae.parsing.network import NetworkSize
@@ -47,6 +47,7 @@ def main(settings: Settings) -> None:
     recipe = Recipe(**{field.name: settings[field.name] for field in fields(Recipe)})
     trainer = ParserTrainer(treebanks, NetworkSize(**settings.size), recipe, choose_device(settings.device))
     del treebanks
+    gc.enable()
     unfinished = Path(settings.output) / ".unfinished.pt"
     job = fingerprint([asdict(recipe), settings.size], *training_files)
     trainer.resume(unfinished, job)
@@ -78,7 +79,8 @@ def _split_files(path: Path) -> tuple[list[Path], list[Path]]:
     training = sorted(path.glob("*.train.*")) if path.is_dir() else []
     if not path.exists():
         raise InputError(f"There is no {quote_path(path)}. Give a treebank file or folder.")
-    return (training, sorted(path.glob("*.val.*"))) if training else ([path], [])
+    validation = [file.with_name(file.name.replace(".train.", ".val.")) for file in training]
+    return training or [path], [file for file in validation if file.exists()]
 
 
 if __name__ == "__main__":

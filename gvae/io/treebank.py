@@ -13,6 +13,7 @@ from pathlib import Path
 
 from gvae.errors import InputError, quote
 from gvae.io.files import PathLike, quote_path, read_lines
+from gvae.io.tables import column_name
 from gvae.syntax.convention import normalise
 from gvae.syntax.tree import Tree
 
@@ -20,7 +21,7 @@ MAX_TREE_CHARACTERS = 100_000
 MAX_TITLE_LINES = 50
 MAX_COUNT = 10**9
 _DELIMITERS = "\t;,"
-_GROUP_COLUMNS = ("id", "image_id", "image", "group")
+GROUP_COLUMNS = ("image_id", "image", "group", "id")
 _COMMENT_STARTS = ("#", "*x*", "%%")
 _TREE_START = re.compile(r"\(\s*(?:[A-Z][A-Z0-9=|-]*(?:\s|\(|$)|\(|$)")
 _TOP_START = re.compile(r"\(\s*(?:(?:ROOT|TOP|S1)\b|\()")
@@ -71,7 +72,7 @@ def read_records(path: PathLike) -> Iterator[Record]:
 def _files(path: Path) -> list[Path]:
     if not path.is_dir():
         return [path]
-    files = sorted(file for file in path.rglob("*") if file.is_file())
+    files = sorted(file for file in path.rglob("*") if file.is_file() and file.stat().st_size)
     visible = [file for file in files if not any(part.startswith(".") for part in file.relative_to(path).parts)]
     return [file for file in visible if not file.name.upper().startswith(("README", "LICEN"))]
 
@@ -86,41 +87,43 @@ def _entries(numbered_lines: _Lines) -> Iterator[_Entry]:
     """Tell the layout from the first line that is not a title or a comment, and read the rest by it."""
     lines = ((number, line.rstrip()) for number, line in numbered_lines if line.strip(' \t\r\n;,"'))
     for number, line in itertools.islice(lines, MAX_TITLE_LINES):
-        if line.startswith(_COMMENT_STARTS):
-            continue
         rest = itertools.chain([(number, line)], lines)
-        starts_as_tree = _TREE_START.match(line.lstrip())
         for delimiter in _DELIMITERS:
             cells = _cells(line, delimiter)
-            if "tree" in (header := [cell.lower() for cell in cells]):
-                return _table_entries(lines, delimiter, header)
-            if not starts_as_tree and any(_TREE_START.match(cell) and _is_whole(cell) for cell in cells):
+            if _is_row(line, cells):
                 return _table_entries(rest, delimiter, [])
-        if starts_as_tree:
+            if "tree" in (header := [column_name(cell) for cell in cells]):
+                return _table_entries(lines, delimiter, header)
+        has_tree = _TREE_START.match(line.lstrip()) or len(_TREE_START.findall(line)) > 1
+        if has_tree and not line.startswith(_COMMENT_STARTS):
             return _bracket_entries(rest)
     return iter(())
 
 
-def _is_whole(cell: str) -> bool:
-    return cell.endswith(")") and cell.count("(") > 1
+def _is_row(line: str, cells: list[str]) -> bool:
+    """Tell a row with a tree in one cell from a line of brackets, which may hold delimiters too."""
+    first = cells[0]
+    if _TREE_START.match(line.lstrip()) and not first.count("(") == first.count(")") == 1:
+        return False
+    return any(map(_TREE_START.match, cells if line.lstrip().startswith('"') else cells[1:]))
 
 
 def _cells(line: str, delimiter: str) -> list[str]:
     if delimiter != "\t":
-        return [cell.strip() for cell in next(csv.reader([line[:MAX_TREE_CHARACTERS]], delimiter=delimiter))]
+        reader = csv.reader([line[:MAX_TREE_CHARACTERS]], delimiter=delimiter, skipinitialspace=True)
+        return [cell.strip() for cell in next(reader)]
     # Tab-separated files have no quoting, so a sentence may open a quote and never close it. Spreadsheets add some.
     cells = [cell.strip() for cell in line.split("\t")]
     return [cell[1:-1].replace('""', '"') if cell[:1] == '"' == cell[-1:] else cell for cell in cells]
 
 
 def _table_entries(lines: _Lines, delimiter: str, header: list[str]) -> Iterator[_Entry]:
-    group_column = next((name for name in _GROUP_COLUMNS if name in header), "")
+    group_column = next((name for name in GROUP_COLUMNS if name in header), GROUP_COLUMNS[0])
     for number, line in lines:
         cells = _cells(line, delimiter)
         if header:
             row = dict(zip(header, cells, strict=False))
-            group = row.get(group_column, "") if group_column else ""
-            yield _Entry(number, row.get("tree", ""), group, row.get("count", "1"))
+            yield _Entry(number, row.get("tree", ""), row.get(group_column, ""), row.get("count", "1"))
         else:
             brackets = next((cell for cell in reversed(cells) if cell.startswith("(")), line)
             yield _Entry(number, brackets, cells[0] if len(cells) > 1 and cells[0] != brackets else "")

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from gvae.errors import InputError, quote, suggestion
+from gvae.io.locations import BUNDLED
 from gvae.parsing.parser import Parser
 
-__all__ = ["PARSERS", "Parser", "load_parser"]
+__all__ = ["BUNDLED_PARSER", "PARSERS", "Parser", "load_parser"]
 
 PARSERS = ("builtin", "stanza")
+BUNDLED_PARSER = BUNDLED / "parser"
 
 
 def load_parser(settings: Mapping[str, Any] | str | None = None) -> Parser:
@@ -26,4 +28,4 @@ def load_parser(settings: Mapping[str, Any] | str | None = None) -> Parser:
         return StanzaParser(path, options.get("package") or "default", device)
     from gvae.parsing.builtin import BuiltinParser
 
-    return BuiltinParser.load(path, device)
+    return BuiltinParser.load(path or BUNDLED_PARSER, device)

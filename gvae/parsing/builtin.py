@@ -13,7 +13,6 @@ from gvae.errors import InputError
 from gvae.io.batches import chunks
 from gvae.io.files import PathLike, quote_path
 from gvae.io.folder import load_folder, save_folder
-from gvae.io.locations import BUNDLED
 from gvae.parsing.chart import Chain, best_spans, build_tree
 from gvae.parsing.network import NetworkSize, SpanNetwork
 from gvae.parsing.parser import Parser
@@ -23,7 +22,6 @@ from gvae.syntax.convention import close
 from gvae.syntax.tree import TAGS, Tree
 
 KIND = "parser"
-BUNDLED_PARSER = BUNDLED / "parser"
 TAG_LIST = tuple(sorted(TAGS))
 _SPANS_PER_BATCH = {"cpu": 6_000, "cuda": 500_000}
 _MAX_WORD_LIST_BYTES = 1 << 26
@@ -37,9 +35,9 @@ class BuiltinParser(Parser):
         self.network = SpanNetwork(size, len(vocabulary), len(TAG_LIST), len(chains)).eval()
 
     @staticmethod
-    def load(folder: PathLike | None = None, device: torch.device | str = "cpu") -> "BuiltinParser":
-        """Load the bundled parser, or one that `gvae.train_parser` wrote."""
-        settings, arrays = load_folder(folder or BUNDLED_PARSER, KIND)
+    def load(folder: PathLike, device: torch.device) -> "BuiltinParser":
+        """Load a parser that `gvae.train_parser` wrote."""
+        settings, arrays = load_folder(folder, KIND)
         try:
             size = NetworkSize(**settings["size"])
             words = json.loads(zlib.decompressobj().decompress(arrays.pop("word_lists").data, _MAX_WORD_LIST_BYTES))
@@ -49,7 +47,7 @@ class BuiltinParser(Parser):
                 parser = BuiltinParser(vocabulary, [tuple(chain) for chain in settings["chains"]], size)
             parser.network.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
         except (KeyError, TypeError, ValueError, RuntimeError, zlib.error):
-            raise InputError(f"The parser at {quote_path(folder or BUNDLED_PARSER)} is damaged. Rebuild it.") from None
+            raise InputError(f"The parser at {quote_path(folder)} is damaged. Rebuild it.") from None
         parser.network.to(device)
         return parser
 

@@ -84,7 +84,7 @@ class ParserTrainer:
             self._optimizer.param_groups[0]["lr"] = self.recipe.learning_rate * min(done / _WARM_UP, 1 - done)
             loss = self._loss(batch, dtype)
             self._optimizer.zero_grad()
-            (loss / self.recipe.batch_tokens).backward()  # type: ignore[no-untyped-call]
+            (loss / self.recipe.batch_tokens).backward()
             torch.nn.utils.clip_grad_norm_(self._network.parameters(), 1.0)
             self._optimizer.step()
             total += loss.detach()

@@ -1,0 +1,116 @@
+"""Measure the parser's accuracy, speed and memory, and print a Markdown table.
+
+    python -m benchmarks.parsing --data DIR [--bllip MODEL_FOLDER --bllip-python PYTHON]
+
+DIR holds coco.SPLIT.tsv.gz, snli.SPLIT.tsv.gz and masc.SPLIT.mrg.gz. Times are CPU time on one thread.
+"""
+
+import argparse
+import itertools
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import torch
+
+from gvae.cli.display import table
+from gvae.io.batches import chunks
+from gvae.io.files import read_lines
+from gvae.io.treebank import read_trees
+from gvae.parsing import Parser, load_parser
+from gvae.parsing.preparation import CHUNK_SIZE
+from gvae.parsing.scoring import agreement, score_parser
+from gvae.syntax.tree import Tree
+
+MAX_MASC_WORDS = 25
+N_BLLIP_CAPTIONS = 300
+N_COMMAND_CAPTIONS = (10_000, 100_000)
+Row = tuple[str, str]
+
+
+def texts_and_trees(data: Path, name: str, split: str) -> tuple[list[str], list[Tree]]:
+    file = data / f"{name}.{split}.tsv.gz"
+    return [line.split("\t")[1] for _, line in read_lines(file)], list(read_trees(file))
+
+
+def cpu_seconds(work: Callable[[], object], repeats: int) -> float:
+    """Return the median of several runs."""
+    times = []
+    for _ in range(repeats):
+        start = time.process_time()
+        work()
+        times.append(time.process_time() - start)
+    return statistics.median(times)
+
+
+def accuracy(parser: Parser, data: Path, split: str) -> Iterator[Row]:
+    scores = {}
+    for name in ("coco", "snli"):
+        texts, trees = texts_and_trees(data, name, split)
+        scores[f"`{name}.{split}`, from raw text"] = agreement(trees, parser.parse(texts))
+    masc = list(read_trees(data / f"masc.{split}.mrg.gz"))
+    short = [tree for tree in masc if sum(any(map(str.isalnum, w)) for w in tree.text.split()) <= MAX_MASC_WORDS]
+    scores[f"`masc.{split}` up to {MAX_MASC_WORDS} words, tokens given"] = score_parser(parser, short)
+    scores[f"`masc.{split}`, all, tokens given"] = score_parser(parser, masc)
+    for name, (f1, tags, exact, n_sentences) in scores.items():
+        yield f"{name} ({n_sentences:,})", f"F1 {f1:.4f}, tags {tags:.4f}, exact {exact:.3f}"
+
+
+def speed(parser: Parser, texts: list[str], trees: list[Tree], options: argparse.Namespace) -> Iterator[Row]:
+    rate = len(texts) / cpu_seconds(lambda: [parser.parse(chunk) for chunk in chunks(texts, CHUNK_SIZE)], 3)
+    yield "Raw captions a second, in batches", f"{rate:,.0f}"
+    if options.bllip:
+        sample = trees[:: max(1, len(trees) // N_BLLIP_CAPTIONS)]
+        tagged = json.dumps([[(leaf.word, leaf.label) for leaf in tree.leaves()] for tree in sample])
+        command = [options.bllip_python, Path(__file__).with_name("bllip_peer.py"), options.bllip]
+        seconds = float(subprocess.run(command, input=tagged, text=True, stdout=subprocess.PIPE, check=True).stdout)
+        peer = len(sample) / seconds
+        yield f"BLLIP with tags given, on {len(sample)} of them", f"{peer:.0f} a second; ours is {rate / peer:.1f}x"
+    yield "One sentence, warm", f"{1000 * cpu_seconds(lambda: parser.parse(['A boy rides a horse.']), 200):.2f} ms"
+    n_different = sum(parser.parse([text])[0] != tree for text, tree in zip(texts, parser.parse(texts), strict=True))
+    yield "Trees that differ between a batch and parsing alone", f"{n_different} of {len(texts):,}"
+
+
+def whole_command(texts: list[str], parser_arguments: list[str]) -> Iterator[Row]:
+    for n_captions in N_COMMAND_CAPTIONS:
+        with tempfile.TemporaryDirectory() as folder:
+            source = Path(folder) / "captions.txt"
+            source.write_text("\n".join(itertools.islice(itertools.cycle(texts), n_captions)), encoding="utf-8")
+            command = [sys.executable, "-m", "gvae.prepare", f"input={source}", f"output={folder}/trees.tsv"]
+            with subprocess.Popen([*command, *parser_arguments], env=os.environ | {"OMP_NUM_THREADS": "1"}) as child:
+                _, status, usage = os.wait4(child.pid, 0)
+            if status:
+                sys.exit("gvae.prepare failed.")
+        figure = f"{usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
+        yield f"`gvae.prepare` on {n_captions:,} captions, start-up included", figure
+
+
+def main() -> None:
+    arguments = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    arguments.add_argument("--data", type=Path, required=True)
+    arguments.add_argument("--split", choices=("val", "test"), default="test")
+    arguments.add_argument("--parser", help="a folder that gvae.train_parser wrote; the bundled parser by default")
+    arguments.add_argument("--bllip", help="the folder of NLTK's bllip_wsj_no_aux model")
+    arguments.add_argument("--bllip-python", default=sys.executable, help="a Python that has bllipparser")
+    options = arguments.parse_args()
+    torch.set_num_threads(1)
+    settings = {"path": options.parser, "device": "cpu"}
+    texts, trees = texts_and_trees(options.data, "coco", options.split)
+    # Linux counts this process's memory in a child's peak, so the commands run while it is still small.
+    commands = list(whole_command(texts, [f"parser.{key}={value}" for key, value in settings.items() if value]))
+    parser = load_parser(settings)
+    rows = [*accuracy(parser, options.data, options.split), *speed(parser, texts, trees, options), *commands]
+    rows.append(
+        ("Loading the parser, imports excluded", f"{1000 * cpu_seconds(lambda: load_parser(settings), 5):.0f} ms")
+    )
+    print(table(("Parsing", "Result"), rows))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,8 @@
+defaults:
+  - parser: builtin
+  - _self_
+
+text: null  # one sentence
+input: null  # or a file of them, in any format that gvae.prepare reads
+column: null  # the column with the text; null is caption, sentence or text
+skeleton: false  # true leaves out the words

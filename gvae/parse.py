@@ -1,0 +1,40 @@
+"""Print the tree of a sentence, or of each sentence of a file.
+
+    python -m gvae.parse text="Did the farmer sell the cow?"
+    python -m gvae.parse input=sentences.txt skeleton=true
+
+A sentence that cannot be parsed is reported, and leaves an empty line in its place.
+"""
+
+from gvae.cli.command import run_command
+from gvae.cli.display import note, progress
+from gvae.cli.overrides import Settings
+from gvae.errors import InputError
+from gvae.io.batches import chunks
+from gvae.parsing import load_parser
+from gvae.parsing.corpus import Entry, read_corpus
+from gvae.parsing.preparation import CHUNK_SIZE, parse_entries
+from gvae.parsing.tokens import read_sentence
+
+
+def main(settings: Settings) -> int:
+    if (settings.text is None) == (settings.input is None):
+        raise InputError('Give either text="A dog eats bread." or input=sentences.txt.')
+    if settings.text is not None:
+        read_sentence(settings.text)  # Refuses bad text before the parser is loaded.
+    entries = read_corpus(settings.input, settings.column) if settings.input else [Entry("text", "", settings.text)]
+    parser, failed = None, False
+    for chunk in chunks(progress(entries, "sentences") if settings.input else entries, CHUNK_SIZE):
+        parser = parser or load_parser(settings.parser)
+        for entry, tree in zip(chunk, parse_entries(parser, chunk), strict=True):
+            if isinstance(tree, InputError):
+                note(f"{entry.place}: {tree}")
+                failed = True
+                print()
+            else:
+                print(tree.skeleton() if settings.skeleton else tree)
+    return int(failed)
+
+
+if __name__ == "__main__":
+    run_command("parse", main, __doc__, text_options=("text",))

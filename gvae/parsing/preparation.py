@@ -1,0 +1,129 @@
+"""A corpus to a treebank file, in chunks: flat memory, several workers, and resumption after a kill."""
+
+import gzip
+import itertools
+import json
+import uuid
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gvae import __version__
+from gvae.errors import InputError
+from gvae.io.batches import chunks, map_ordered
+from gvae.io.files import PathLike, check_output, quote_path, suffix
+from gvae.io.resumable import fingerprint, resumable
+from gvae.io.tables import csv_text
+from gvae.parsing import BUNDLED_PARSER, Parser, load_parser
+from gvae.parsing.corpus import Entry, read_corpus
+from gvae.syntax.tree import Tree
+
+CHUNK_SIZE = 2048
+FORMATS = ("tsv", "csv", "mrg", "txt")
+_FORMULA_STARTS = ("=", "+", "-", "@")
+
+
+class Job(NamedTuple):
+    source: PathLike
+    output: PathLike
+    parser: Mapping[str, Any]
+    column: str | None = None
+
+
+class Tally(NamedTuple):
+    n_trees: int = 0
+    n_failed: int = 0
+    n_empty: int = 0
+
+
+class _Chunk(NamedTuple):
+    data: bytes
+    tally: Tally
+    complaints: list[str]
+
+
+def parse_entries(parser: Parser, entries: list[Entry]) -> list[Tree | InputError]:
+    """Return each entry's tree, or why it has none."""
+    trees = iter(parser.parse([entry.text for entry in entries if isinstance(entry.text, str)]))
+    return [next(trees) if isinstance(entry.text, str) else entry.text for entry in entries]
+
+
+def is_empty(entry: Entry) -> bool:
+    return isinstance(entry.text, str) and not entry.text.strip()
+
+
+def prepare(job: Job, report: Callable[[int, list[str]], None], workers: int = 1, backend: str = "loky") -> Tally:
+    """Write the trees of `job.source` to `job.output`, continuing an unfinished run of the same job.
+
+    After each chunk, `report` gets the number of entries done, and a line for each that was left out.
+    """
+    if suffix(job.output) not in FORMATS:
+        raise InputError(f"Cannot tell the format of {quote_path(job.output)}. End it in .tsv, .csv, .mrg or .txt.")
+    check_output(job.output, job.source)
+    with resumable(job.output, _fingerprint(job)) as draft:
+        tally, n_unsaved = Tally(**draft.notes), 0
+        entries = itertools.islice(_numbered(read_corpus(job.source, job.column)), draft.n_done, None)
+        work = partial(_prepare_chunk, json.dumps(job.parser), str(job.output).lower())
+        for chunk in map_ordered(work, chunks(entries, CHUNK_SIZE), workers, backend):
+            tally = Tally(*map(sum, zip(tally, chunk.tally, strict=True)))
+            n_unsaved += sum(chunk.tally)
+            report(sum(tally), chunk.complaints)
+            if tally.n_trees:  # A file with no sentence must leave nothing behind.
+                draft.notes = tally._asdict()
+                draft.append(chunk.data, n_unsaved)
+                n_unsaved = 0
+        if not tally.n_trees:
+            raise InputError(f"{quote_path(job.source)} has no sentence that can be parsed. Check the file.")
+    return tally
+
+
+def _fingerprint(job: Job) -> str:
+    # A pipe cannot be read twice to see whether it is the same, so it never resumes.
+    unique = "" if Path(job.source).is_file() else uuid.uuid4().hex
+    models = [job.parser.get("path") or BUNDLED_PARSER] if job.parser.get("name") != "stanza" else []
+    sources = [] if unique else [job.source]
+    return fingerprint([__version__, job.parser, job.column, suffix(job.source), unique], *sources, *models)
+
+
+def _numbered(entries: Iterable[Entry]) -> Iterator[Entry]:
+    """Make each sentence with no group a group of its own."""
+    number = 0
+    for entry in entries:
+        number += not is_empty(entry)
+        yield entry if entry.group else entry._replace(group=str(number))
+
+
+@lru_cache(maxsize=1)
+def _parser(settings_json: str) -> Parser:
+    return load_parser(json.loads(settings_json))
+
+
+def _prepare_chunk(settings_json: str, output: str, entries: list[Entry]) -> _Chunk:
+    rows, complaints = [], []
+    for entry, tree in zip(entries, parse_entries(_parser(settings_json), entries), strict=True):
+        if isinstance(tree, InputError):
+            complaints.append(f"{entry.place}: {tree}")
+        else:
+            rows.append((_one_line(entry.group), _one_line(str(entry.text)), str(tree)))
+    data = _format(rows, suffix(output)).encode(errors="replace")
+    n_empty = sum(map(is_empty, entries))
+    tally = Tally(len(rows), len(complaints) - n_empty, n_empty)
+    return _Chunk(gzip.compress(data, 6, mtime=0) if output.endswith(".gz") else data, tally, complaints)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.replace("\0", " ").split())
+
+
+def _format(rows: list[tuple[str, str, str]], kind: str) -> str:
+    if kind == "csv":
+        return csv_text(rows)
+    if kind != "tsv":
+        return "".join(f"{tree}\n" for _, _, tree in rows)
+    return "".join("\t".join(map(_inert, row)) + "\n" for row in rows)
+
+
+def _inert(cell: str) -> str:
+    """Keep a spreadsheet from running a cell. TSV has no quoting, so a spreadsheet drops leading quotes."""
+    return f"'{cell}" if cell.lstrip('" ').startswith(_FORMULA_STARTS) else cell
