@@ -11,21 +11,20 @@ from gvae.cli.display import note, progress
 from gvae.cli.overrides import Settings
 from gvae.errors import InputError
 from gvae.io.batches import chunks
-from gvae.parsing import load_parser
 from gvae.parsing.corpus import Entry, read_corpus
-from gvae.parsing.preparation import CHUNK_SIZE, parse_entries
+from gvae.parsing.preparation import CHUNK_SIZE, load_for_long_job, parse_entries
 from gvae.parsing.tokens import read_sentence
 
 
 def main(settings: Settings) -> int:
-    if (settings.text is None) == (settings.input is None):
+    if (settings.text is not None) == bool(settings.input):
         raise InputError('Give either text="A dog eats bread." or input=sentences.txt.')
     if settings.text is not None:
         read_sentence(settings.text)  # Refuses bad text before the parser is loaded.
     entries = read_corpus(settings.input, settings.column) if settings.input else [Entry("text", "", settings.text)]
     parser, failed = None, False
     for chunk in chunks(progress(entries, "sentences") if settings.input else entries, CHUNK_SIZE):
-        parser = parser or load_parser(settings.parser)
+        parser = parser or load_for_long_job(settings.parser)
         for entry, tree in zip(chunk, parse_entries(parser, chunk), strict=True):
             if isinstance(tree, InputError):
                 note(f"{entry.place}: {tree}")

@@ -28,9 +28,13 @@ _RANGES = {
     "balance": (0, 1),
     "augmented_share": (0, 10),
     "seed": (0, 2**32),
+    "size.word": (1, 1024),
+    "size.feature": (1, 1024),
+    "size.n_buckets": (8, 65_536),
+    "size.hidden": (1, 1024),
+    "size.n_layers": (1, 8),
+    "size.span": (1, 1024),
 }
-_SIZE_RANGE = (8, 65_536)
-_LAYER_RANGE = (1, 8)
 
 
 def main(settings: Settings) -> None:
@@ -65,12 +69,10 @@ def main(settings: Settings) -> None:
 def _check(settings: Settings) -> None:
     if not settings.input or not settings.output:
         raise InputError("Give the trees and a folder for the parser, as in input=my_trees.mrg output=my_parser.")
-    limits = [(name, settings[name], bounds) for name, bounds in _RANGES.items()]
-    for name, value in settings.size.items():
-        limits.append((f"size.{name}", value, _LAYER_RANGE if name == "n_layers" else _SIZE_RANGE))
-    for name, value, (low, high) in limits:
-        if not low <= value <= high:
-            raise InputError(f"{name}={value} is out of range. Give a number from {low} to {high}.")
+    values = settings | {f"size.{name}": value for name, value in settings.size.items()}
+    for name, (low, high) in _RANGES.items():
+        if not low <= values[name] <= high:
+            raise InputError(f"{name}={values[name]} is out of range. Give a number from {low} to {high}.")
     check_vacant(settings.output, settings.overwrite)
 
 

@@ -25,6 +25,7 @@ GROUP_COLUMNS = ("image_id", "image", "group", "id")
 _COMMENT_STARTS = ("#", "*x*", "%%")
 _TREE_START = re.compile(r"\(\s*(?:[A-Z][A-Z0-9=|-]*(?:\s|\(|$)|\(|$)")
 _TOP_START = re.compile(r"\(\s*(?:(?:ROOT|TOP|S1)\b|\()")
+_OPEN_CELL = re.compile(r'[\t;,]"[^"]*$')
 _BRACKET = re.compile(r"[()]")
 
 _Lines = Iterable[tuple[int, str]]
@@ -85,7 +86,7 @@ def _count(cell: str) -> int:
 
 def _entries(numbered_lines: _Lines) -> Iterator[_Entry]:
     """Tell the layout from the first line that is not a title or a comment, and read the rest by it."""
-    lines = ((number, line.rstrip()) for number, line in numbered_lines if line.strip(' \t\r\n;,"'))
+    lines = _filled_lines(numbered_lines)
     for number, line in itertools.islice(lines, MAX_TITLE_LINES):
         rest = itertools.chain([(number, line)], lines)
         for delimiter in _DELIMITERS:
@@ -98,6 +99,19 @@ def _entries(numbered_lines: _Lines) -> Iterator[_Entry]:
         if has_tree and not line.startswith(_COMMENT_STARTS):
             return _bracket_entries(rest)
     return iter(())
+
+
+def _filled_lines(lines: _Lines) -> Iterator[tuple[int, str]]:
+    """Drop empty rows, and mend a row whose quoted sentence has a line break before the tree."""
+    start = ""
+    for number, line in lines:
+        line, start = start + line, ""
+        if line.count('"') % 2 and "(" not in line and _OPEN_CELL.search(line) and len(line) < MAX_TREE_CHARACTERS:
+            start = f"{line} "
+        elif line.strip(' \t;,"'):
+            yield number, line.rstrip()
+    if start:
+        yield number, start
 
 
 def _is_row(line: str, cells: list[str]) -> bool:

@@ -3,6 +3,7 @@
 import gzip
 import itertools
 import json
+import os
 import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
@@ -41,6 +42,13 @@ class _Chunk(NamedTuple):
     data: bytes
     tally: Tally
     complaints: list[str]
+
+
+def load_for_long_job(settings: Mapping[str, Any]) -> Parser:
+    """Load a parser in a process that will do nothing but parse."""
+    # torch keeps compiled CPU code for each batch shape, by default enough to add hundreds of megabytes.
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+    return load_parser(settings)
 
 
 def parse_entries(parser: Parser, entries: list[Entry]) -> list[Tree | InputError]:
@@ -96,7 +104,7 @@ def _numbered(entries: Iterable[Entry]) -> Iterator[Entry]:
 
 @lru_cache(maxsize=1)
 def _parser(settings_json: str) -> Parser:
-    return load_parser(json.loads(settings_json))
+    return load_for_long_job(json.loads(settings_json))
 
 
 def _prepare_chunk(settings_json: str, output: str, entries: list[Entry]) -> _Chunk:

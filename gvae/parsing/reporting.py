@@ -23,5 +23,8 @@ def prepare_with_progress(job: Job, workers: int, backend: str) -> Tally:
 
         tally = prepare(job, report, workers, backend)
     left_out = tally.n_failed + tally.n_empty
-    note(f"Wrote {tally.n_trees:,} trees to {job.output}" + (f", and left out {left_out:,}." if left_out else "."))
+    note(
+        f"Wrote {tally.n_trees:,} tree{'s' * (tally.n_trees != 1)} to {job.output}"
+        + (f", and left out {left_out:,}." if left_out else ".")
+    )
     return tally

@@ -77,7 +77,9 @@ class ParserTrainer:
         rng = np.random.default_rng([self.recipe.seed, self.n_epochs_done])
         torch.manual_seed(int(rng.integers(2**62)))
         plan = self._examples.plan(self.recipe.batch_tokens, rng)
-        total, n_words, dtype = torch.zeros((), device=self.device), 0, fast_dtype(self.device)
+        total, n_words = torch.zeros((), device=self.device), 0
+        # On a GPU, autocast may run the LSTM in float16, where small gradients vanish.
+        dtype = fast_dtype(self.device) if self.device.type == "cpu" else torch.float32
         self._network.train()
         for step, batch in enumerate(track(self._examples.batches(plan), len(plan))):
             done = (self.n_epochs_done + (step + 0.5) / len(plan)) / self.recipe.epochs

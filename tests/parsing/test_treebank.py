@@ -21,6 +21,7 @@ LAYOUTS = {
     "rows with a header": f"Trees\t\t\n Tree \tText\tID\n{A}\tx\t7\n\t\t\n{B}\t(NP x)\t8\n",
     "rows that look like a comment and a header": f"#7\ttree\t{A}\n#8\ttree\t{B}\n",
     "commas": f'7,"Owls, hoot","{A}"\n8,A crêpe,{B}\n',
+    "line breaks in cells": f'id,text,tree\n7,"Owls\nhoot\n","{A}"\n8,A crêpe,{B}\n',
     "semicolons": f'id;tree\n7;{A}\n8; "{B}"\n',
     "one quoted column": f'"{A}"\n{B}\n',
 }
