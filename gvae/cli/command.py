@@ -1,5 +1,6 @@
 """The frame of every command: help, settings, sweeps and one-line errors."""
 
+import io
 import os
 import sys
 from collections.abc import Callable, Collection
@@ -35,6 +36,8 @@ def run_command(
     with `writes_folder`, an unset `output` becomes that folder.
     """
     argv = sys.argv[1:]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         if "--help" in argv or "-h" in argv:
             print(_help(command, doc or ""))

@@ -62,7 +62,7 @@ def split_arguments(command: str, argv: Sequence[str], text_options: Collection[
             if unknown := [choice for choice in value.split(",") if choice not in known]:
                 raise InputError(f"Unknown {key} {quote(unknown[0])}. {suggestion(unknown[0], known)}")
             arguments.choices.append(f"{groups[key]}={value}")
-        elif key.rpartition(".")[2] in {*TEXT_OPTIONS, *text_options}:
+        elif key in TEXT_OPTIONS or key in text_options or key.endswith((".path", ".grammar")):
             arguments.texts[key] = value
         elif "${" in value and not key.startswith("hydra."):
             raise InputError(f"{key}={quote(value)} is not a plain value. Give the value itself.")

@@ -22,7 +22,7 @@ def shapes(flat: FlatTrees, english: bool = True) -> Shapes:
     root, mark = (LABEL_IDS[ROOT], LABEL_IDS[CLOSING_MARK]) if english else (-1, -1)
     out = Shapes(np.empty_like(flat.labels), np.empty_like(flat.labels), np.zeros_like(flat.starts))
     _strip(*flat, root, mark, *out, np.empty_like(flat.labels))
-    return out
+    return Shapes(out.labels[: out.starts[-1]], out.sizes[: out.starts[-1]], out.starts)
 
 
 def distances(a: Shapes, rows_a: np.ndarray, b: Shapes, rows_b: np.ndarray) -> np.ndarray:
@@ -32,7 +32,7 @@ def distances(a: Shapes, rows_a: np.ndarray, b: Shapes, rows_b: np.ndarray) -> n
     if out.size:
         side = 1 + max(int((s.starts[rows + 1] - s.starts[rows]).max()) for s, rows in ((a, rows_a), (b, rows_b)))
         tables = np.empty((2, side, side), np.int32)
-        _distances(*a, rows_a.astype(np.int64).ravel(), *b, rows_b.astype(np.int64).ravel(), *tables, out.reshape(-1))
+        fill_distances(*a, rows_a.astype(np.int64).ravel(), *b, rows_b.astype(np.int64).ravel(), *tables, out.reshape(-1))
     return out
 
 
@@ -82,7 +82,7 @@ def _strip(
 
 
 @kernel
-def _distances(
+def fill_distances(
     labels_a: np.ndarray,
     sizes_a: np.ndarray,
     starts_a: np.ndarray,
