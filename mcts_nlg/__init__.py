@@ -1,1 +1,17 @@
 """Sentences from triples, by Monte Carlo tree search."""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from mcts_nlg.generator import Generator
+    from mcts_nlg.sentence import Sentence
+
+__all__ = ["Generator", "Sentence"]
+
+
+def __getattr__(name: str) -> type:
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    from mcts_nlg import generator  # Loads numba, which --help does not need.
+
+    return getattr(generator, name)

@@ -1,0 +1,4 @@
+defaults:
+  - default
+
+rerank: false  # the cosine alone decides

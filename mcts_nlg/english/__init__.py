@@ -1,0 +1,1 @@
+"""English words: inflection, agreement, articles, countability, and the parts of a triple."""

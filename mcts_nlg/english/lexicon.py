@@ -1,0 +1,116 @@
+"""What is known about English words in general, whatever corpus a generator was fitted on."""
+
+import bisect
+import functools
+from pathlib import Path
+from typing import NamedTuple
+
+from gvae.io.folder import load_folder
+from mcts_nlg.english import spelling
+from mcts_nlg.packing import unpack_lines
+
+BUNDLED_LEXICON = Path(__file__).resolve().parents[1] / "bundled" / "lexicon"
+PEOPLE = ("person", "people")
+ANIMATE = (*PEOPLE, "animal")
+_CACHED = 1 << 16
+
+
+class Noun(NamedTuple):
+    singular: str
+    plural: str
+    kind: str  # person, people (a group of them), animal, body, clothing, food, artifact, place, ..., or other
+    traits: frozenset[str]  # count, mass, plural_only, male, female, relative; neither count nor mass: unsure
+
+
+class Verb(NamedTuple):
+    base: str
+    third: str
+    past: str
+    participle: str
+    ing: str
+    traits: frozenset[str]  # stative, seldom_progressive, no_passive, seldom_passive, needs_object
+
+
+@functools.cache
+def _lines() -> list[str]:
+    return unpack_lines(load_folder(BUNDLED_LEXICON, "lexicon").arrays["entries"])
+
+
+@functools.lru_cache(_CACHED)
+def entry(table: str, word: str) -> tuple[str, ...] | None:
+    """Return the fields of the sorted line `table<TAB>word<TAB>fields...`."""
+    lines, key = _lines(), f"{table}\t{word}\t"
+    place = bisect.bisect_left(lines, key)
+    return tuple(lines[place][len(key) :].split("\t")) if place < len(lines) and lines[place].startswith(key) else None
+
+
+def has(table: str, word: str) -> bool:
+    """The tables: noun, verb, adjective, adverb, compound (such as "hot dog") and phrasal (such as "pick up")."""
+    return entry(table, word) is not None
+
+
+@functools.lru_cache(_CACHED)
+def noun(singular: str) -> Noun:
+    """Return a noun's entry. A word that the lexicon lacks is a regular count noun."""
+    if fields := entry("noun", singular):
+        return Noun(singular, fields[0] or spelling.add_s(singular), fields[1], frozenset(fields[2].split()))
+    front, hyphen, last = singular.rpartition("-")
+    if front and has("noun", last):
+        return noun(last)._replace(singular=singular, plural=front + hyphen + noun(last).plural)
+    return Noun(singular, spelling.add_s(singular), "other", frozenset({"count"}))
+
+
+@functools.lru_cache(_CACHED)
+def read_noun(word: str) -> tuple[Noun, bool]:
+    """Return the noun of which `word` is a form, and whether that form is plural."""
+    if fields := entry("plural", word):
+        return noun(fields[0]), True
+    if has("noun", word):
+        return noun(word), "plural_only" in noun(word).traits
+    guesses = [stem for stem in spelling.stems(word) if word in (noun(stem).plural, spelling.add_s(stem))]
+    known = [stem for stem in guesses if has("noun", stem)]
+    if known or (guesses and not word.endswith(("ss", "us", "is", "'s"))):
+        return noun((known or guesses)[0])._replace(plural=word), True
+    return noun(word), False
+
+
+@functools.lru_cache(_CACHED)
+def verb(base: str) -> Verb:
+    """Return a verb's entry. A word that the lexicon lacks is regular."""
+    front, hyphen, last = base.rpartition("-")
+    fields = entry("verb", base)
+    if not fields and front and has("verb", last):
+        forms = [front + hyphen + form for form in verb(last)[:5]]
+        return Verb(forms[0], forms[1], forms[2], forms[3], forms[4], frozenset())
+    third, past, participle, ing, traits = fields or ("",) * 5
+    past = past or spelling.add_ed(base)
+    third, ing = third or spelling.add_s(base), ing or spelling.add_ing(base)
+    return Verb(base, third, past, participle or past, ing, frozenset(traits.split()))
+
+
+@functools.lru_cache(_CACHED)
+def read_verb(word: str) -> tuple[Verb, ...]:
+    """Return the verbs of which `word` is a form, the word's own entry first: "saw" gives saw, then see."""
+    guesses = [stem for stem in spelling.stems(word) if word in verb(stem)[1:5]]
+    known = [base for base in (word, *(entry("form", word) or ()), *guesses) if has("verb", base)]
+    invented = [] if word.endswith(("ss", "us", "eed")) else [g for g in guesses if len(g) > 2][:1]
+    return tuple(map(verb, dict.fromkeys(known or invented or [word])))
+
+
+@functools.lru_cache(_CACHED)
+def takes_an(word: str) -> bool:
+    """Return whether `word` starts with a vowel sound."""
+    for spelt in (word.lower(), word.lower().split("-")[0]):
+        if fields := entry("sound", spelt):
+            return fields[0] == "an"
+    return spelling.looks_vowel_initial(word)
+
+
+def synonyms(table: str, word: str) -> tuple[str, ...]:
+    """Return the words whose main sense is that of `word`, for `table` noun or verb."""
+    return entry(f"same {table}", word) or ()
+
+
+def near_synonyms(table: str, word: str) -> tuple[str, ...]:
+    """Return the words that share one of their commoner senses with `word`."""
+    return synonyms(table, word) + (entry(f"near {table}", word) or ())

@@ -1,0 +1,1 @@
+"""Trees to the arrays of a generator. The only home of gensim."""

@@ -1,0 +1,90 @@
+"""How the corpus uses each noun and verb: determiners, aspect, voice, particles, and which words go together."""
+
+import itertools
+from collections import Counter, defaultdict
+
+from gvae.syntax.tree import Tree
+from mcts_nlg.english import closed, lexicon
+from mcts_nlg.fitting.mentions import Mention, is_noun, word
+from mcts_nlg.fitting.phrases import Group, clauses, group_of, positions
+from mcts_nlg.fitting.scenes import Action, Scene, lemma_of
+from mcts_nlg.grammar.contexts import verb_term
+from mcts_nlg.model import ROW_WIDTH, VerbUses
+
+_VERB_COLUMNS = {name: column for column, name in enumerate(VerbUses._fields)}
+
+
+def term_of(leaf: Tree) -> str | None:
+    """Return the lemma of a content word."""
+    if is_noun(leaf):
+        return lexicon.read_noun(word(leaf))[0].singular
+    if leaf.label.startswith("VB"):
+        return None if word(leaf) in closed.BE_FORMS else verb_term(lemma_of(leaf))
+    return word(leaf) if leaf.label.startswith(("JJ", "RB")) and word(leaf) not in closed.PREPOSITION_OPENERS else None
+
+
+class Habits:
+    """`rows[section, terms]` holds `ROW_WIDTH` counts, as `Model` reads them."""
+
+    def __init__(self) -> None:
+        self.rows: defaultdict[tuple[str, tuple[str, ...]], list[int]] = defaultdict(lambda: [0] * ROW_WIDTH)
+        self.pairs: Counter[tuple[str, str]] = Counter()  # sentences with both terms; "" is in every sentence
+        self.whereabouts: Counter[tuple[str, Group]] = Counter()  # by the subject's kind
+        self.with_of: Counter[str] = Counter()
+        self.features: Counter[str] = Counter()
+        self.n_clauses = 0
+
+    def add(self, tree: Tree, scenes: list[Scene], nouns: list[Mention]) -> None:
+        terms = {"", *filter(None, map(term_of, tree.leaves())), *(noun.names[-1] for noun in nouns)}
+        self.pairs.update(itertools.combinations(sorted(terms), 2))
+        self.pairs["", ""] += 1
+        subjects = {scene.subject for scene in scenes}
+        for noun in nouns:
+            self.with_of[noun.names[-1]] += noun.of is not None
+            if noun not in subjects:  # Captions often drop a subject's article.
+                self._determiner("noun", noun)
+        for scene in scenes:
+            self._determiner("subject", scene.subject)
+            self.whereabouts.update((scene.subject.kind, group_of(phrase)) for phrase in positions(scene))
+            for action in scene.actions:
+                self._add_action(scene.subject, action)
+
+    def _determiner(self, section: str, noun: Mention, *terms: str) -> None:
+        for name in noun.names if noun.determiner >= 0 else ():
+            self.rows[section, (name, *terms)][noun.determiner] += 1
+
+    def _add_action(self, subject: Mention, action: Action) -> None:
+        use = _use_of(action)
+        self.features.update(_features_of(action))
+        self.rows["verb", (action.verb,)][_VERB_COLUMNS[use]] += 1
+        if not action.nodes and action.is_simple and not action.is_passive:
+            self.rows["verb", (action.verb,)][_VERB_COLUMNS["alone"]] += 1
+        if action.object and action.particle:
+            self.rows["verb", (f"{action.verb} {action.particle}",)][_VERB_COLUMNS["particle"]] += 1
+        if action.attached and not action.nodes:
+            row = self.rows["verb", (f"{action.verb} {action.attached[0].link}",)]
+            row[_VERB_COLUMNS["passive" if action.is_passive else "preposition"]] += 1
+        for predicate, target, _ in clauses(action):
+            if target:
+                self.n_clauses += 1
+                self._determiner("object of many" if subject.plural else "object of one", target, predicate)
+                self.rows["verb", (action.verb, target.names[-1])][_VERB_COLUMNS[use]] += 1
+                self.rows["verb", (action.verb, f"<{target.kind}>")][_VERB_COLUMNS[use]] += 1
+
+
+def _use_of(action: Action) -> str:
+    if action.is_passive:
+        return "passive"
+    if action.tag == "VBG":
+        return "progressive" if action.auxiliaries else "participle"
+    return "simple"
+
+
+def _features_of(action: Action) -> list[str]:
+    """Return the tense of a finite verb, and whether it is perfect."""
+    first = action.auxiliaries[0] if action.auxiliaries else ""
+    if not first and action.tag not in ("VBZ", "VBP", "VBD"):
+        return []
+    is_past = first in ("was", "were", "had", "did") or (not first and action.tag == "VBD")
+    tense = "future" if first == "will" else "past" if is_past else "present"
+    return [tense, *["perfect"] * (first in closed.HAVE_FORMS)]

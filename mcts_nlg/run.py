@@ -1,0 +1,96 @@
+"""Write sentences that say a triple.
+
+python -m mcts_nlg.run +svo=dog,eat,bread
+python -m mcts_nlg.run +svo="cat,sit on,teddy bear" length=6-9 n=5 tense=past
+python -m mcts_nlg.run +svo=dog,eat,bread like="The cake was baked by a chef."
+python -m mcts_nlg.run input=triples.csv output=sentences.jsonl extras=false workers=2
+"""
+
+import contextlib
+import os
+import sys
+from typing import TYPE_CHECKING
+
+from gvae.cli.command import run_command
+from gvae.cli.display import note, progress
+from gvae.cli.overrides import Settings
+from gvae.errors import InputError
+from gvae.io.files import check_output, write_text
+from mcts_nlg.batch.formats import Answer, choose_format, header, render
+from mcts_nlg.request import OPTIONS, Request, read_options, read_request
+
+if TYPE_CHECKING:
+    from mcts_nlg.batch.job import Job
+
+TEXT_OPTIONS = ("svo", "like", "toward", "include", "exclude", "conditions")
+_MAX_REPORTED = 20
+
+
+def main(settings: Settings) -> int:
+    # The search's batches are too small to share among threads, and one thread gives the same sums as a worker.
+    os.environ.setdefault("OMP_NUM_THREADS", "1")
+    options = {name: settings[name] for name in OPTIONS}
+    read_options(options)
+    if settings.svo is not None and settings.input:
+        raise InputError("Give svo= or input=, not both.")
+    if settings.svo is None and not settings.input and settings.search.get("method") != "paper":
+        raise InputError("Give a triple, as in +svo=dog,eat,bread, or a file of them as input=triples.csv.")
+    format_ = choose_format(settings.format, settings.output)
+    request = None if settings.svo is None else read_request(settings.svo, options)
+    if settings.output:
+        check_output(settings.output, settings.input)
+    from mcts_nlg.batch.job import Job  # Loads numba, which the errors above do not need.
+
+    job = Job(
+        {name: settings[name] for name in ("generator", "checkpoint", "search", "reward", "parser")}, options, format_
+    )
+    if settings.input:
+        return _run_batch(job, settings)
+    if request is None:
+        from mcts_nlg.paper.table import table_one
+
+        text = table_one(job.generator.model, settings.search, settings.seed) + "\n"
+    else:
+        fields = {name: options[name] for name in OPTIONS if getattr(request, name) != Request._field_defaults[name]}
+        answer = Answer(1, fields, request, job.generator.answer(request))
+        text = header(format_) + render(answer, format_)
+        if answer.note:
+            note(answer.note)
+    write_text(settings.output, text) if settings.output else sys.stdout.write(text)
+    return 0
+
+
+def _run_batch(job: "Job", settings: Settings) -> int:
+    from gvae.io.resumable import resumable
+    from mcts_nlg.batch.job import run_job
+
+    with (
+        resumable(settings.output, job.fingerprint(settings.input))
+        if settings.output
+        else contextlib.nullcontext() as draft
+    ):
+        n_done, counts = (draft.n_done, draft.notes) if draft else (0, {})
+        opening = "" if n_done else header(job.format)
+        if n_done:
+            note(f"Resuming after {n_done:,} rows.")
+        with progress(initial=n_done) as bar:
+            for done in run_job(job, settings.input, n_done, settings.workers, settings.backend):
+                # Plain text has no place for an error, so there every one is reported.
+                room = None if job.format == "text" else max(0, _MAX_REPORTED - counts.get("failed", 0))
+                for failure in done.failures[:room]:
+                    note(f"error: {failure}")
+                for name, count in (("failed", len(done.failures)), ("short", done.n_short)):
+                    counts[name] = counts.get(name, 0) + count
+                text, opening = (opening + done.text).encode(errors="backslashreplace"), ""
+                draft.append(text, done.n_rows) if draft else sys.stdout.buffer.write(text)
+                n_done += done.n_rows
+                bar.update(done.n_rows)
+    if counts["short"]:
+        note(f"For {counts['short']:,} of {n_done:,} rows, fewer sentences exist than were asked for.")
+    if counts["failed"]:
+        note(f"{counts['failed']:,} of {n_done:,} rows failed. The others were written.")
+    return int(counts["failed"] > 0)
+
+
+if __name__ == "__main__":
+    run_command("run", main, __doc__, TEXT_OPTIONS)

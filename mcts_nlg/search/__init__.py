@@ -1,0 +1,1 @@
+"""The compiled tree search, its language model and its final pick."""
