@@ -1,0 +1,112 @@
+"""Trees drawn as text and as SVG. One layout serves these and the TensorBoard pictures."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import NamedTuple
+
+from gvae.syntax.tree import Tree
+
+CHARACTER_WIDTH, ROW_HEIGHT, FONT_SIZE = 7.2, 30, 12
+PHRASE_COLOUR, TAG_COLOUR, WORD_COLOUR, LINE_COLOUR = "#1f4e8c", "#1b6b4a", "#222222", "#999999"
+_GAP = 4
+
+
+class Node(NamedTuple):
+    text: str
+    x: int  # of its centre, in characters
+    depth: int
+    colour: str
+    children_x: tuple[int, ...]
+
+
+class Layout(NamedTuple):
+    nodes: list[Node]
+    width: int
+    height: int
+
+
+def layout(tree: Tree) -> Layout:
+    """Give each leaf its own columns, and centre each phrase over its children."""
+    nodes: list[Node] = []
+
+    def place(node: Tree, left: int, depth: int) -> tuple[int, int]:
+        """Return the node's centre and the first free column after it."""
+        text = _printable(node.label)
+        below = (Tree(node.word),) if node.word else node.children
+        # A label wider than all that is under it would otherwise reach into its neighbour.
+        edge, centres = left + (max(0, len(text) - _width(below)) + 1) // 2 * bool(below), []
+        for child in below:
+            centre, edge = place(child, edge, depth + 1)
+            centres.append(centre)
+        x = max((centres[0] + centres[-1]) // 2 if centres else 0, left + len(text) // 2)
+        colour = TAG_COLOUR if node.is_leaf else PHRASE_COLOUR if below else WORD_COLOUR
+        nodes.append(Node(text, x, depth, colour, tuple(centres)))
+        return x, max(edge, x + (len(text) + 1) // 2 + 1)
+
+    width = place(tree, 0, 0)[1]
+    return Layout(nodes, width, 1 + max(node.depth for node in nodes))
+
+
+def _width(nodes: Sequence[Tree]) -> int:
+    return sum(max(len(node.label), len(node.word or "")) + 1 for node in nodes) - 1
+
+
+def _printable(text: str) -> str:
+    return "".join(character if character.isprintable() else "?" for character in text)
+
+
+def to_text(tree: Tree) -> str:
+    """Draw the tree for a terminal."""
+    nodes, width, height = layout(tree)
+    rows = [[" "] * width for _ in range(2 * height - 1)]
+    for text, x, depth, _, children in nodes:
+        start = x - len(text) // 2
+        rows[2 * depth][start : start + len(text)] = text
+        if children:
+            low, high = min(x, children[0]), max(x, children[-1])
+            for column in range(low, high + 1):
+                arms = (column == x) * 8 + (column in children) * 4 + (column > low) * 2 + (column < high)
+                rows[2 * depth + 1][column] = "   ─ ┌┐┬ └┘┴│├┤┼"[arms]
+    return "\n".join("".join(row).rstrip() for row in rows)
+
+
+def to_svg(tree: Tree) -> str:
+    return row_to_svg([tree])
+
+
+def row_to_svg(trees: Sequence[Tree], captions: Sequence[str] = (), per_row: int = 5) -> str:
+    """Draw trees side by side, `per_row` to a row, each under its caption if there is one."""
+    shapes, top, full_width = [], 0.0, 0.0
+    for first in range(0, len(trees), per_row):
+        left, layouts = 1.0, [layout(tree) for tree in trees[first : first + per_row]]
+        for number, (nodes, width, _) in enumerate(layouts, first):
+            caption = _printable(captions[number]) if captions else ""
+            room = max(width, len(caption))
+            if caption:
+                shapes.append(_text(caption, left + room / 2, top, WORD_COLOUR))
+            shapes += _shapes(nodes, left + (room - width) / 2 + 0.5, top + bool(captions))
+            left += room + _GAP
+        top, full_width = top + max(each.height for each in layouts) + bool(captions), max(full_width, left - _GAP + 1)
+    width, height = round(full_width * CHARACTER_WIDTH), round(top * ROW_HEIGHT)
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
+        f'font-family="monospace" font-size="{FONT_SIZE}" text-anchor="middle">'
+        f'<rect width="100%" height="100%" fill="white"/>\n{"".join(shapes)}</svg>\n'
+    )
+
+
+def _shapes(nodes: list[Node], left: float, top: float) -> list[str]:
+    lines = [
+        f"M{(left + node.x) * CHARACTER_WIDTH:.0f} {(top + node.depth + 0.75) * ROW_HEIGHT:.0f}"
+        f"L{(left + child) * CHARACTER_WIDTH:.0f} {(top + node.depth + 1.25) * ROW_HEIGHT:.0f}"
+        for node in nodes
+        for child in node.children_x
+    ]
+    labels = [_text(node.text, left + node.x, top + node.depth, node.colour) for node in nodes]
+    return [f'<path d="{"".join(lines)}" stroke="{LINE_COLOUR}" fill="none"/>', *labels, "\n"]
+
+
+def _text(text: str, x: float, row: float, colour: str) -> str:
+    return (
+        f'<text x="{x * CHARACTER_WIDTH:.0f}" y="{(row + 0.63) * ROW_HEIGHT:.0f}" fill="{colour}">{escape(text)}</text>'
+    )
