@@ -1,0 +1,12 @@
+defaults:
+  - parser: builtin
+  - _self_
+
+input: null  # one structure a line, or a CSV, TSV, JSON Lines or COCO file
+column: null  # the column with the text; null is caption, sentence or text
+workers: 1
+backend: loky  # loky for this machine, ray for a Ray cluster
+format: text  # text or json
+
+checkpoint: null  # a folder that gvae.train wrote; null is the bundled model
+device: auto  # auto, cpu, cuda or cuda:N

@@ -1,0 +1,12 @@
+defaults:
+  - parser: builtin
+  - _self_
+
+a: null  # a sentence, a tag sequence or a tree
+b: null
+steps: 9  # both ends included
+draw: false  # true draws each tree as text
+output: null  # an .svg file with the trees drawn, or any other file for one skeleton a line
+
+checkpoint: null  # a folder that gvae.train wrote; null is the bundled model
+device: auto  # auto, cpu, cuda or cuda:N

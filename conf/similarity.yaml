@@ -1,0 +1,9 @@
+defaults:
+  - parser: builtin
+  - _self_
+
+a: null  # a sentence, a tag sequence or a tree
+b: null
+
+checkpoint: null  # a folder that gvae.train wrote; null is the bundled model
+device: auto  # auto, cpu, cuda or cuda:N

@@ -1,0 +1,168 @@
+"""The tools on whole files, in flat memory. A row that cannot be taken is reported, and the rest go on."""
+
+import io
+import itertools
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from gvae.errors import InputError
+from gvae.io.batches import chunks, map_ordered
+from gvae.io.files import PathLike, check_output, quote_path, suffix
+from gvae.io.resumable import fingerprint, resumable
+from gvae.latent.index import Index, Part, build_part
+from gvae.latent.saved_index import holds_something, load_index, save_index
+from gvae.latent.variety import Diversity, measure_diversity
+from gvae.parsing.corpus import Entry, read_corpus
+from gvae.space import CHUNK_SIZE, Encoded, SyntaxSpace
+
+MAX_LISTED_FAULTS = 100
+Result = TypeVar("Result")
+Fault = tuple[str, str]  # the place in the file, and what is wrong there
+
+
+class _Chunk(NamedTuple):
+    first: int  # the position of its first entry in the file
+    entries: list[Entry]
+
+
+@dataclass
+class FileJob:
+    """A file to encode. `settings` holds the options that embed, search and diversity share."""
+
+    settings: Mapping[str, Any]
+    report: Callable[[str], None]
+    progress: Callable[..., Iterable[Entry]]
+    faults: list[Fault] = field(default_factory=list)
+    n_faults: int = 0
+
+    @property
+    def space(self) -> SyntaxSpace:
+        return _load(self._model_key)
+
+    @property
+    def _model_key(self) -> str:
+        return json.dumps([self.settings[name] for name in ("checkpoint", "parser", "device")])
+
+    def embed(self, output: PathLike) -> int:
+        """Write a `.npy` file with a row for each entry, resuming an unfinished one. Return the number of rows."""
+        if suffix(output) != "npy" or str(output).lower().endswith(".gz"):
+            raise InputError(f"{quote_path(output)} does not end in .npy. Give a name such as output=vectors.npy.")
+        check_output(output, self.settings["input"])
+        n_rows = max((n for n, entry in enumerate(self._entries(), 1) if not _is_blank(entry)), default=0)
+        with resumable(output, self._fingerprint()) as draft:
+            if not draft.n_done:
+                header = io.BytesIO()
+                shape = (n_rows, self.space.model.latent)
+                np.lib.format.write_array_header_1_0(header, {"descr": "<f4", "fortran_order": False, "shape": shape})
+            self._recall(draft.notes)
+            for rows in self._map(_rows, skip=draft.n_done, total=n_rows):
+                draft.notes.update(self._remembered())
+                draft.append((b"" if draft.n_done else header.getvalue()) + rows.astype("<f4").tobytes(), len(rows))
+        return n_rows
+
+    def index(self, folder: PathLike | None) -> Index:
+        """Return the input's index: streamed, or saved in `folder`, where one that is up to date is used again."""
+        if folder is None:
+            return Index(self.space.digest, self._map(_part))
+        if holds_something(folder) or not self.settings["input"]:
+            index, notes = load_index(folder)
+            if index.model != self.space.digest:
+                raise InputError(f"{quote_path(folder)} was made with another model. Use that one, or a new index=.")
+            if not self.settings["input"] or notes.get("job") == self._fingerprint():
+                self._recall(notes)
+                return index
+            self.report(f"The input or its options differ from those of {quote_path(folder)}, so it is made again.")
+        notes = {"job": self._fingerprint()}
+
+        def parts() -> Iterator[Part]:
+            yield from self._map(_part)
+            notes.update(self._remembered())
+
+        save_index(folder, Index(self.space.digest, parts()), notes)
+        return load_index(folder)[0]
+
+    def diversity(self) -> Diversity:
+        return measure_diversity(self._map(_skeletons))
+
+    def finish(self) -> int:
+        """Sum up the faults, and return the exit status."""
+        if self.n_faults > MAX_LISTED_FAULTS:
+            self.report(f"{self.n_faults:,} rows failed in all; the first {MAX_LISTED_FAULTS} are listed.")
+        return int(self.n_faults > 0)
+
+    def _entries(self) -> Iterator[Entry]:
+        if not self.settings["input"]:
+            raise InputError("There is no input. Give a file with one sentence a line, as input=sentences.txt.")
+        return read_corpus(self.settings["input"], self.settings["column"])
+
+    def _fingerprint(self) -> str:
+        next(self._entries(), None)  # A file that cannot be read is refused by the reader's own message.
+        parser = {key: self.settings["parser"].get(key) for key in ("name", "path", "package")}
+        return fingerprint([self.space.digest, parser, self.settings["column"]], self.settings["input"])
+
+    def _map(
+        self, reduce: Callable[[SyntaxSpace, _Chunk, Encoded], Result], skip: int = 0, total: int | None = None
+    ) -> Iterator[Result]:
+        """Encode chunk by chunk. With a `total` every row counts, so a blank one is a fault; else it is passed over."""
+        entries = self.progress(itertools.islice(self._entries(), skip, total), total=total, initial=skip)
+        numbered = (_Chunk(skip + n * CHUNK_SIZE, chunk) for n, chunk in enumerate(chunks(entries, CHUNK_SIZE)))
+        work = partial(_encode, self._model_key, reduce, total is not None)
+        for result, faults in map_ordered(work, numbered, self.settings["workers"], self.settings["backend"]):
+            self._add(faults, len(faults))
+            yield result
+
+    def _add(self, faults: list[Fault], count: int) -> None:
+        for place, message in faults[: MAX_LISTED_FAULTS - len(self.faults)]:
+            self.faults.append((place, message))
+            self.report(f"{place}: {message}")
+        self.n_faults += count
+
+    def _remembered(self) -> dict[str, Any]:
+        return {"faults": self.faults, "n_faults": self.n_faults}
+
+    def _recall(self, notes: Mapping[str, Any]) -> None:
+        self._add(notes.get("faults", []), notes.get("n_faults", 0))
+
+
+@lru_cache(maxsize=1)
+def _load(model_key: str) -> SyntaxSpace:
+    return SyntaxSpace.load(*json.loads(model_key))
+
+
+def _is_blank(entry: Entry) -> bool:
+    return isinstance(entry.text, str) and not entry.text.strip()
+
+
+def _encode(
+    model_key: str, reduce: Callable[[SyntaxSpace, _Chunk, Encoded], Result], blank_is_fault: bool, chunk: _Chunk
+) -> tuple[Result, list[Fault]]:
+    """This runs on a worker, which sends back only what `reduce` keeps."""
+    space = _load(model_key)
+    encoded = space.encode_each([entry.text.strip() if isinstance(entry.text, str) else "" for entry in chunk.entries])
+    failed = [(chunk.entries[place], error) for place, error in encoded.errors.items()]
+    faults = [
+        (entry.place, str(error if isinstance(entry.text, str) else entry.text))
+        for entry, error in failed
+        if blank_is_fault or not _is_blank(entry)
+    ]
+    return reduce(space, chunk, encoded), faults
+
+
+def _rows(space: SyntaxSpace, chunk: _Chunk, encoded: Encoded) -> np.ndarray:
+    rows = np.full((len(chunk.entries), space.model.latent), np.nan, np.float32)
+    rows[encoded.places] = encoded.codes
+    return rows
+
+
+def _part(space: SyntaxSpace, chunk: _Chunk, encoded: Encoded) -> Part:
+    texts = [str(chunk.entries[place].text).strip() for place in encoded.places]
+    return build_part(encoded.flat, encoded.codes, texts, [chunk.first + place for place in encoded.places])
+
+
+def _skeletons(space: SyntaxSpace, chunk: _Chunk, encoded: Encoded) -> tuple[list[str], np.ndarray]:
+    return [space.describe(tree) for tree in encoded.trees], encoded.codes

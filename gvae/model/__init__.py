@@ -1,0 +1,1 @@
+"""The networks, their decoding and their saved form. torch, without Lightning."""

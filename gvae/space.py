@@ -1,0 +1,194 @@
+"""The Python interface to a trained Grammar VAE."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from gvae.errors import InputError, quote
+from gvae.io.batches import chunks
+from gvae.io.files import PathLike
+from gvae.io.locations import BUNDLED
+from gvae.latent.index import Hit, Index, Part, build_part, check_k, directions, nearest
+from gvae.latent.structures import ParserChoice, Structure, StructureReader
+from gvae.latent.variety import Diversity, measure_diversity
+from gvae.model.vae import GrammarVAE
+from gvae.parsing.devices import choose_device
+from gvae.syntax.derivation import derive
+from gvae.syntax.flat import FlatTrees
+from gvae.syntax.tree import ROOT, Tree
+
+BUNDLED_MODEL = BUNDLED / "gvae"
+CHUNK_SIZE = 4096
+MAX_SAMPLES, MAX_STEPS = 1_000_000, 1000
+UNFINISHED = Tree(ROOT)  # What the paper's decoder gives when it runs out of steps.
+
+
+class Encoded(NamedTuple):
+    """The items that the model can take, and the errors of the others by their place among all."""
+
+    places: list[int]
+    trees: list[Tree]
+    flat: FlatTrees
+    codes: np.ndarray
+    errors: dict[int, InputError]
+
+
+class SyntaxSpace:
+    """A latent space of syntax. A structure is a sentence, a tag sequence, brackets or a `Tree`.
+
+    With a model of a user's own grammar, it is a string or a `Tree` of that grammar.
+    """
+
+    def __init__(self, model: GrammarVAE, parser: ParserChoice = None) -> None:
+        self.model = model
+        self._reader = StructureReader(model.grammar, parser, model.settings["data"].get("from_tags", False))
+
+    @classmethod
+    def load(cls, path: PathLike | None = None, parser: ParserChoice = None, device: str = "auto") -> "SyntaxSpace":
+        """Load the bundled model, or the folder that training printed. The parser loads when a sentence needs it."""
+        return cls(GrammarVAE.load(BUNDLED_MODEL if path is None else path).to(choose_device(device)), parser)
+
+    @property
+    def is_english(self) -> bool:
+        return self.model.grammar.is_english
+
+    @cached_property
+    def digest(self) -> str:
+        """A name for the encoder. Codes can be compared only if their digests are equal."""
+        digest = hashlib.sha256(self.model.grammar.digest.encode())
+        for weights in self.model.encoder.parameters():
+            digest.update(weights.detach().cpu().numpy().tobytes())
+        return digest.hexdigest()[:16]
+
+    def structure(self, item: Structure, partial: bool = False) -> Tree:
+        """Return the normalised tree of one structure. With `partial` it may hold empty phrases such as `(NP)`."""
+        [tree] = self.structures([item], partial)
+        if isinstance(tree, InputError):
+            raise tree
+        return tree
+
+    def structures(self, items: Sequence[Structure], partial: bool = False) -> list[Tree | InputError]:
+        """Return each structure's tree, or in its place the error that says why it has none."""
+        return self._reader.read(items, partial)
+
+    def parse(self, items: Iterable[Structure]) -> list[Tree]:
+        """Return the trees, with the words of those items that have words."""
+        trees = []
+        for tree in (tree for chunk in _chunked(items) for tree in self.structures(chunk)):
+            if isinstance(tree, InputError):
+                raise tree
+            trees.append(tree)
+        return trees
+
+    def encode(self, items: Iterable[Structure]) -> np.ndarray:
+        """Return the means, as float32 [items, latent]."""
+        codes = [self._encode_all(chunk).codes for chunk in _chunked(items)]
+        return np.concatenate(codes) if codes else np.empty((0, self.model.latent), np.float32)
+
+    def encode_flat(self, flat: FlatTrees) -> np.ndarray:
+        """Encode normalised trees without checks. A tree that the model cannot hold gets a row of NaN."""
+        return self.model.encode(flat)
+
+    def encode_each(self, items: Sequence[Structure]) -> Encoded:
+        """Encode what can be encoded, and say what is wrong with the rest."""
+        results = self.structures(items)
+        errors = {place: result for place, result in enumerate(results) if isinstance(result, InputError)}
+        places = [place for place in range(len(results)) if place not in errors]
+        trees = [result for result in results if isinstance(result, Tree)]
+        flat = self.model.grammar.flatten(trees)
+        codes = self.encode_flat(flat)
+        if not (missed := np.isnan(codes[:, 0])).any():
+            return Encoded(places, trees, flat, codes, errors)
+        lengths = derive(self.model.automaton, flat).lengths
+        errors |= {places[row]: self._cannot_hold(items[places[row]], lengths[row]) for row in np.flatnonzero(missed)}
+        rows = np.flatnonzero(~missed)
+        kept = [places[row] for row in rows], [trees[row] for row in rows], flat.take(rows), codes[rows]
+        return Encoded(*kept, dict(sorted(errors.items())))
+
+    def decode(self, z: ArrayLike) -> list[Tree]:
+        """Return the skeleton of each row of `z`."""
+        try:
+            codes = np.atleast_2d(np.asarray(z, np.float32))
+        except (TypeError, ValueError):
+            raise InputError(f"{quote(z)} is not an array of numbers. Give rows such as encode returns.") from None
+        if codes.shape[1:] != (self.model.latent,) or not np.isfinite(codes).all():
+            raise InputError(
+                f"Cannot decode this {codes.shape} array. Give rows of {self.model.latent} finite numbers."
+            )
+        return [self.model.grammar.tree(rules) if rules else UNFINISHED for rules in self.model.decode(codes)]
+
+    def similarity(self, a: Structure, b: Structure) -> float:
+        """Return the cosine of the two means."""
+        first, second = directions(self.encode([a, b]).astype(np.float64))
+        return round(float(first @ second), 9)
+
+    def interpolate(self, a: Structure, b: Structure, steps: int = 9) -> list[Tree]:
+        """Decode `steps` even points on the line from the mean of `a` to that of `b`, both included."""
+        _check_range("steps", steps, 2, MAX_STEPS)
+        first, last = self.encode([a, b])
+        return self.decode(np.linspace(first, last, steps))
+
+    def sample(self, n: int = 10, seed: int = 0) -> list[Tree]:
+        """Decode `n` draws from the model's prior."""
+        _check_range("n", n, 1, MAX_SAMPLES)
+        _check_range("seed", seed, 0, 2**63)
+        rng = np.random.default_rng(seed)
+        sizes = [min(CHUNK_SIZE, n - first) for first in range(0, n, CHUNK_SIZE)]
+        return [tree for size in sizes for tree in self.decode(self.model.prior.sample(size, rng))]
+
+    def index(self, items: Iterable[Structure]) -> Index:
+        """Encode items once, for many searches."""
+        return Index(self.digest, list(self._parts(items)))
+
+    def search(self, query: Structure, items: Iterable[Structure] | Index, k: int = 10) -> list[Hit]:
+        """Return the `k` items nearest to `query` by tree distance, best first, among those with a high cosine."""
+        check_k(k)
+        encoded = self._encode_all([query])
+        if isinstance(items, Index) and items.model != self.digest:
+            raise InputError("The index was made with another model. Search it with that one, or make a new index.")
+        parts = items.parts if isinstance(items, Index) else self._parts(items)
+        return nearest(encoded.flat, encoded.codes[0], parts, k, self.is_english)
+
+    def diversity(self, items: Iterable[Structure]) -> Diversity:
+        """Return the share of distinct skeletons, the mean cosine distance of pairs, and the commonest skeletons."""
+        encoded = map(self._encode_all, _chunked(items))
+        return measure_diversity(([self.describe(tree) for tree in each.trees], each.codes) for each in encoded)
+
+    def describe(self, tree: Tree) -> str:
+        """Return the skeleton in brackets or, for a user's own grammar, the string."""
+        return str(tree.skeleton()) if self.is_english else tree.text
+
+    def _parts(self, items: Iterable[Structure]) -> Iterator[Part]:
+        for number, chunk in enumerate(_chunked(items)):
+            encoded, first = self._encode_all(chunk), number * CHUNK_SIZE
+            texts = [item if isinstance(item, str) else item.text for item in chunk]
+            yield build_part(encoded.flat, encoded.codes, texts, range(first, first + len(chunk)))
+
+    def _encode_all(self, items: Sequence[Structure]) -> Encoded:
+        encoded = self.encode_each(items)
+        if encoded.errors:
+            raise next(iter(encoded.errors.values()))
+        return encoded
+
+    def _cannot_hold(self, item: Structure, length: int) -> InputError:
+        if not length:
+            return InputError(f"{quote(item)} needs a rule that this model's grammar lacks. Use another model.")
+        return InputError(
+            f"{quote(item)} needs {length} rules, but this model holds {self.model.max_steps}. "
+            "Shorten it, or train with a larger data.max_steps."
+        )
+
+
+def _chunked(items: Iterable[Structure]) -> Iterator[list[Structure]]:
+    if isinstance(items, str | Tree) or not isinstance(items, Iterable):
+        raise InputError(f"{quote(items)} is not a list of structures. Put it in a list.")
+    return chunks(items, CHUNK_SIZE)
+
+
+def _check_range(name: str, value: int, lowest: int, highest: int) -> None:
+    if not isinstance(value, int | np.integer) or not lowest <= value <= highest:
+        raise InputError(f"{name}={str(value)[:20]} is out of range. Give a whole number from {lowest} to {highest:,}.")
