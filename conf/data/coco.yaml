@@ -1,0 +1,4 @@
+defaults:
+  - default
+
+sources: {coco: 1.0, snli: 0.0, masc: 0.0, generator: 0.0}

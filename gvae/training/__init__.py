@@ -1,0 +1,1 @@
+"""Training a Grammar VAE: data, batches, the loss, and Lightning."""

@@ -1,0 +1,62 @@
+"""The training loss: the ELBO's two terms, trees on the lines between codes, and cosines that match similarity."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from gvae.model.vae import GrammarVAE
+from gvae.syntax.derivation import RULE
+from gvae.training.batches import Batch
+
+ACTIVE_VARIANCE = 0.01  # A unit is active if its mean varies by more over the data (Burda et al. 2016).
+
+
+class Terms(NamedTuple):
+    """Each is a mean over the batch's trees."""
+
+    loss: Tensor
+    reconstruction: Tensor
+    kl: Tensor
+    lines: Tensor
+    cosine: Tensor
+    active_units: Tensor
+
+
+def loss_terms(model: GrammarVAE, batch: Batch) -> Terms:
+    settings, n = model.settings["model"], batch.encoded.n_trees
+    mean, log_variance = model.encoder(batch.encoded)
+    kl = (mean.square() + log_variance.exp() - 1 - log_variance).sum() / (2 * n)
+    z = mean + settings["noise_scale"] * torch.randn_like(mean) * (log_variance / 2).exp()
+    between = torch.lerp(mean[batch.ends[0]], mean[batch.ends[1]], batch.along[:, None])
+    logits = model.masked_logits(torch.cat([z, between]), batch.decoded)
+    with torch.autocast(mean.device.type, enabled=False):
+        per_row = ROW_LOSSES[settings["reconstruction"]](logits, batch.decoded.steps[:, RULE]) * batch.decoded.weight
+        on_line = batch.decoded.tree >= n
+        reconstruction, lines = (per_row * ~on_line).sum() / n, (per_row * on_line).sum() / n
+        cosine = _cosine_error(mean, batch) if settings["pairs"] else kl.new_zeros(())
+    total = reconstruction + lines + settings["kl_weight"] * kl + settings["cosine_weight"] * cosine
+    return Terms(total, reconstruction, kl, lines, cosine, (mean.var(0, correction=0) > ACTIVE_VARIANCE).sum())
+
+
+def _cosine_error(mean: Tensor, batch: Batch) -> Tensor:
+    """The cosine should be 2 x similarity - 1 on the measured pairs, and stay under its ceiling on all others."""
+    directions = functional.normalize(mean)
+    cosines = directions @ directions.T
+    measured = (cosines.gather(1, batch.partners) - (2 * batch.similarity - 1)).square().mean()
+    return measured + (cosines - (2 * batch.ceiling - 1)).relu().square().mean()
+
+
+def _cross_entropy(logits: Tensor, rules: Tensor) -> Tensor:
+    return functional.cross_entropy(logits, rules, reduction="none")
+
+
+def _binary_cross_entropy(logits: Tensor, rules: Tensor) -> Tensor:
+    """Kusner's term: the masked softmax against the one-hot row, averaged over the rules."""
+    probabilities = logits.float().softmax(1).clamp(1e-7, 1 - 1e-7)
+    one_hot = torch.zeros_like(probabilities).scatter_(1, rules[:, None], 1)
+    return functional.binary_cross_entropy(probabilities, one_hot, reduction="none").mean(1)
+
+
+ROW_LOSSES = {"cross_entropy": _cross_entropy, "binary_cross_entropy": _binary_cross_entropy}
