@@ -1,7 +1,7 @@
 """Download the official COCO captions (241 MB, CC BY 4.0), and parse them into a folder of treebanks.
 
-    python -m gvae.download output=coco
-    python -m gvae.train data.path=coco
+    python -m gvae.download
+    python -m gvae.train data.path=downloads/coco
 
 Run it again after an interruption: a whole download and finished treebanks are kept, and parsing continues.
 """

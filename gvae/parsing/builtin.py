@@ -24,6 +24,8 @@ from gvae.syntax.tree import TAGS, Tree
 KIND = "parser"
 TAG_LIST = tuple(sorted(TAGS))
 _SPANS_PER_BATCH = {"cpu": 6_000, "cuda": 500_000}
+# The first word always has a capital, which the network overrates: "Bread is eaten" names nobody. In nats.
+_FIRST_WORD_NAME_PENALTY = 2.0
 _MAX_WORD_LIST_BYTES = 1 << 26
 
 
@@ -71,7 +73,7 @@ class BuiltinParser(Parser):
 
     def _parse_batch(self, sentences: list[Sentence]) -> list[Tree]:
         length = len(sentences[0].words)
-        tags, gains, labels = self._score(self.vocabulary.encode([sentence.words for sentence in sentences]))
+        tags, gains, labels = self._score([sentence.words for sentence in sentences])
         chosen = np.empty((len(sentences), 2 * length, 3), np.int64)
         counts = np.empty(len(sentences), np.int64)
         best_spans(gains, labels, length, chosen, counts)
@@ -81,14 +83,21 @@ class BuiltinParser(Parser):
             trees.append(close(build_tree(leaves, spans[:count].tolist(), self.chains), sentence.mark))
         return trees
 
+    def _starts_with_common_noun(self, words: Sequence[str]) -> bool:
+        tags = self.vocabulary.dictionary_tags(words[0])
+        return "NN" in tags and "NNP" not in tags and not any(word[0].isupper() for word in words[1:2])
+
     @torch.inference_mode()
-    def _score(self, tokens: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _score(self, sentences: list[tuple[str, ...]]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Return the best tags, each span's best label, and that label's log odds against no phrase.
 
         This runs in float32: bfloat16 rounds differently for each batch size, and would make trees depend on it.
         """
+        device = self.network.words.device
         with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
-            tag_logits, label_logits = self.network(torch.from_numpy(tokens).to(self.network.words.device))
+            tag_logits, label_logits = self.network(torch.from_numpy(self.vocabulary.encode(sentences)).to(device))
+        is_common = torch.tensor([self._starts_with_common_noun(words) for words in sentences], device=device)
+        tag_logits[0, :, TAG_LIST.index("NNP")] -= _FIRST_WORD_NAME_PENALTY * is_common
         best, labels = label_logits[..., 1:].max(-1)
         gains = best - label_logits[..., 0]
         return tag_logits.argmax(-1).cpu().numpy(), gains.cpu().numpy(), (labels + 1).cpu().numpy()

@@ -42,6 +42,9 @@ class Vocabulary:
         rows = bytearray().join([self._start + b"".join(map(self._row, words)) + self._end for words in sentences])
         return np.frombuffer(rows, np.int32).reshape(len(sentences), -1, 1 + N_FEATURES)
 
+    def dictionary_tags(self, word: str) -> list[str]:
+        return self._classes.get(word_key(word), "").split()
+
     def _describe(self, word: str) -> bytes:
         key = word_key(word)
         word_class = self._classes.get(key) or self._classes.get(key.rpartition("-")[2], "")

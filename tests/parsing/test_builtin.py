@@ -15,7 +15,8 @@ CONSTRUCTIONS = {
     "A boy is riding a horse.": "(S (NP DT NN) (VP VBZ (VP VBG (NP DT NN))) .)",
     "Cats hunt mice.": "(S (NP NNS) (VP VBP (NP NNS)) .)",
     "She loves him.": "(S (NP PRP) (VP VBZ (NP PRP)) .)",
-    "John likes Mary.": "(S (NP NNP) (VP VBZ (NP NNP)) .)",
+    "Jack likes Mary.": "(S (NP NNP) (VP VBZ (NP NNP)) .)",
+    "Bread is eaten by dogs.": "(S (NP NN) (VP VBZ (VP VBN (PP IN (NP NNS)))) .)",
     "The baby sleeps.": "(S (NP DT NN) (VP VBZ) .)",
     "The cake was baked by a chef.": "(S (NP DT NN) (VP VBD (VP VBN (PP IN (NP DT NN)))) .)",
     "A horse is being ridden by a boy.": "(S (NP DT NN) (VP VBZ (VP VBG (VP VBN (PP IN (NP DT NN))))) .)",
@@ -44,7 +45,7 @@ def test_the_bundled_parser_knows_what_captions_lack(parser, text):
 
 
 def test_case_and_a_missing_closing_mark_change_nothing(parser):
-    texts = [text for text in CONSTRUCTIONS if "John" not in text and "!" not in text]
+    texts = [text for text in CONSTRUCTIONS if "Jack" not in text and "!" not in text]
     expected = parser.parse(texts)
     for change in (str.lower, str.upper, lambda text: text[:-1]):
         assert parser.parse([change(text) for text in texts]) == expected
