@@ -1,7 +1,7 @@
 # Any other argument of Lightning's Trainer may be added, as trainer.num_nodes=2.
 max_steps: 18000
 max_epochs: null  # passes over the data, if they end before max_steps
-accelerator: auto
+accelerator: auto  # a CUDA GPU when there is one
 devices: 1
 precision: auto  # bf16-mixed where the device computes bfloat16 natively, else 32-true
 gradient_clip_val: 10

@@ -9,6 +9,7 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
+import torch
 
 from gvae.errors import InputError
 from gvae.io.batches import chunks, map_ordered
@@ -54,11 +55,11 @@ class FileJob:
             raise InputError(f"{quote_path(output)} does not end in .npy. Give a name such as output=vectors.npy.")
         check_output(output, self.settings["input"])
         n_rows = max((n for n, entry in enumerate(self._entries(), 1) if not _is_blank(entry)), default=0)
+        if not n_rows:
+            raise InputError(f"{quote_path(self.settings['input'])} has no text. Give a file with at least one row.")
+        header, shape = io.BytesIO(), (n_rows, self.space.model.latent)
+        np.lib.format.write_array_header_1_0(header, {"descr": "<f4", "fortran_order": False, "shape": shape})
         with resumable(output, self._fingerprint()) as draft:
-            if not draft.n_done:
-                header = io.BytesIO()
-                shape = (n_rows, self.space.model.latent)
-                np.lib.format.write_array_header_1_0(header, {"descr": "<f4", "fortran_order": False, "shape": shape})
             self._recall(draft.notes)
             for rows in self._map(_rows, skip=draft.n_done, total=n_rows):
                 draft.notes.update(self._remembered())
@@ -131,6 +132,7 @@ class FileJob:
 
 @lru_cache(maxsize=1)
 def _load(model_key: str) -> SyntaxSpace:
+    torch.set_num_threads(1)  # Rounding can depend on the number of threads, and a result must not depend on workers=.
     return SyntaxSpace.load(*json.loads(model_key))
 
 

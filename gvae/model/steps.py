@@ -50,5 +50,5 @@ def by_time(derivations: Derivations, weights: np.ndarray, multiple: int = 1) ->
     source = np.zeros(int(_round_up(widths.sum(), multiple)), np.int64)
     weight = np.zeros(len(source), np.float32)
     source[places], weight[places] = np.arange(len(steps)), weights[tree]
-    columns = (steps[source].astype(np.int64), tree[source], weight)
-    return TimeSteps(*map(torch.from_numpy, columns), widths.tolist())  # type: ignore[call-arg]
+    rows, owners = torch.from_numpy(steps[source]).long(), torch.from_numpy(tree[source])
+    return TimeSteps(rows, owners, torch.from_numpy(weight), widths.tolist())

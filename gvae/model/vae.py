@@ -21,7 +21,10 @@ from gvae.syntax.flat import FlatTrees
 from gvae.syntax.grammar import Grammar
 
 KIND = "gvae"
-ARCHITECTURES = {"default": (Encoder, Decoder), "paper": (PaperEncoder, PaperDecoder)}
+ARCHITECTURES: dict[str, tuple[type[nn.Module], type[Decoder | PaperDecoder]]] = {
+    "default": (Encoder, Decoder),
+    "paper": (PaperEncoder, PaperDecoder),
+}
 # Trees per pass: few enough for a CPU's cache, or enough to fill a GPU.
 _ENCODE_BATCH = {"cpu": 128, "cuda": 8192}
 _DECODE_BATCH = {"cpu": 512, "cuda": 8192}
@@ -39,7 +42,7 @@ class GrammarVAE(nn.Module):
         self.latent: int = model["latent"]
         encoder, decoder = ARCHITECTURES[model["architecture"]]
         self.encoder = encoder(grammar, self.max_steps, model)
-        self.decoder: Decoder | PaperDecoder = decoder(grammar, self.max_steps, model)
+        self.decoder = decoder(grammar, self.max_steps, model)
         self.stack = StackMachine(grammar, self.automaton, self.max_steps, finish=model["always_finish"])
         self.prior = Prior(model["prior_components"], self.latent, model["prior_spread"])
 

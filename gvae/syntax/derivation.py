@@ -85,7 +85,8 @@ def derive(automaton: Automaton, flat: FlatTrees) -> Derivations:
     steps = np.empty((2 * len(flat.labels), N_COLUMNS), np.int32)
     lengths = np.zeros(flat.n_trees, np.int64)
     work = np.empty((5, int(np.diff(flat.starts).max(initial=0))), np.int32)
-    return Derivations(steps[: _derive(*automaton, *flat, *work, steps, lengths)], lengths)
+    arrays = [*automaton, *flat, *work, steps, lengths]
+    return Derivations(steps[: _derive(*arrays)], lengths)
 
 
 @inner

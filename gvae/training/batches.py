@@ -134,7 +134,7 @@ class BatchMaker:
         ends = ends[:, trees.work[ends].prod(0) <= _MOST_TABLE_CELLS]
         order = list(zip(trees.forest.sizes.tolist(), derivations.rules(), strict=True))
         ends = np.where([order[a] < order[b] for a, b in ends.T.tolist()], ends[::-1], ends)
-        along = rng.uniform(_LINE_MARGIN, 1 - _LINE_MARGIN, ends.shape[1])
+        along = rng.uniform(_LINE_MARGIN, 1 - _LINE_MARGIN, int(ends.shape[1]))
         middles = self._between(trees, np.ascontiguousarray(ends), along)
         fits = self._fits(middles)
         return ends[:, fits], along[fits], middles.keep(fits)

@@ -1,6 +1,6 @@
 """Training settings that cannot work are refused before any data is read."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from gvae.errors import InputError, quote, suggestion
@@ -38,7 +38,11 @@ _RANGES: dict[str, tuple[float, float]] = {
     "model.line_weight": (0, 1000),
     "model.grid_step": (0, 1000),
 }
-_CHOICES = {"architecture": ARCHITECTURES, "reconstruction": ROW_LOSSES, "optimiser": ("muon", "adam")}
+_CHOICES: dict[str, Iterable[str]] = {
+    "architecture": ARCHITECTURES,
+    "reconstruction": ROW_LOSSES,
+    "optimiser": ("muon", "adam"),
+}
 
 
 def check_settings(settings: Mapping[str, Any]) -> None:

@@ -76,7 +76,7 @@ def _tally(records: Iterable[tuple[str, Record]], grammar: Grammar | None) -> di
 
 def _records(path: PathLike, grammar: Grammar | None) -> Iterator[Record]:
     if grammar is None or grammar.is_english:
-        yield from read_records(path)  # type: ignore[arg-type]
+        yield from read_records(path)
         return
     parser = StringParser(grammar)
     for number, line in read_lines(path):

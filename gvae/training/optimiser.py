@@ -37,7 +37,7 @@ class Muon(torch.optim.AdamW):
         for name, parameter in model.named_parameters():
             is_hidden = parameter.ndim == 2 and not any(part in name for part in ("output", "log_variance"))
             groups["table" if name.endswith("table") else "hidden" if is_hidden else "other"].append(parameter)
-        listed = [
+        listed: list[dict[str, Any]] = [
             {"params": groups["hidden"], "weight_decay": weight_decay},
             {"params": groups["table"], "lr": lr * _TABLE_SPEED},
             {"params": groups["other"]},

@@ -24,10 +24,10 @@ def edit_paths(shapes: Shapes, forest: Forest, firsts: np.ndarray, seconds: np.n
     side = int(forest.sizes.max()) + 1
     subtrees, forests = np.empty((2, side, side), np.int32)
     matches, apart = np.full((len(firsts), side), UNMATCHED), np.zeros(len(firsts), np.int32)
-    for pair, (a, b) in enumerate(zip(firsts.tolist(), seconds.tolist(), strict=True)):
-        one = slice(pair, pair + 1)
+    for row, (a, b) in enumerate(zip(firsts.tolist(), seconds.tolist(), strict=True)):
+        one = slice(row, row + 1)
         fill_distances(*shapes, firsts[one], *shapes, seconds[one], subtrees, forests, apart[one])
-        _match(shapes, a, b, subtrees, forests, matches[pair])
+        _match(shapes, a, b, subtrees, forests, matches[row])
     pair = np.repeat(np.arange(len(firsts)), apart + 1)
     room = int((forest.sizes[firsts] + forest.sizes[seconds]).max(initial=0))
     trees = Forest(np.zeros((len(pair), 2, room), np.int32), np.zeros(len(pair), np.int64))

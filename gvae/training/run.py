@@ -23,6 +23,7 @@ from gvae.io.resumable import fingerprint
 from gvae.model.precision import fast_dtype
 from gvae.model.prior import GROUP_SIZE
 from gvae.model.vae import GrammarVAE
+from gvae.parsing.devices import choose_device
 from gvae.training.board import Board
 from gvae.training.checks import check_settings
 from gvae.training.corpus import Corpus, load_corpus, mix
@@ -30,6 +31,7 @@ from gvae.training.figures import write_figures
 from gvae.training.lightning import GrammarVAEModule, SafeCheckpoints, TreeDataModule
 
 CHECKPOINT_FILE = "last.ckpt"
+_STEP_OPTIONS = ("max_steps", "val_check_interval", "log_every_n_steps")
 _OWN_TRAINER_OPTIONS = ("callbacks", "plugins", "use_distributed_sampler", "check_val_every_n_epoch")
 
 
@@ -42,7 +44,8 @@ def train(settings: Mapping[str, Any], callbacks: Sequence[pl.Callback], note: C
     folder = Path(settings["output"] or _free_folder(job))
     check_vacant(folder, settings["overwrite"])
     try:
-        with FileLock(folder / f".rank-{rank_zero_only.rank}.lock", blocking=False) as lock:
+        rank = rank_zero_only.rank  # type: ignore[attr-defined]
+        with FileLock(folder / f".rank-{rank}.lock", blocking=False) as lock:
             try:
                 checkpoint = _checkpoint_of(job, folder, settings["overwrite"])
                 is_first_rank = _run(settings, saved, job, folder, checkpoint, callbacks, note)
@@ -118,46 +121,43 @@ def _check_trainer(options: Mapping[str, Any]) -> None:
     for name in options:
         if name not in known:
             raise InputError(f"Unknown option {quote(f'trainer.{name}')}. {suggestion(name, known)}")
-    for name in ("max_steps", "max_epochs", "log_every_n_steps", "val_check_interval"):
+    for name in (*_STEP_OPTIONS, "max_epochs"):
         value = options.get(name)
         if (type(value) is not int or value < 1) and not (value is None and name == "max_epochs"):
             raise InputError(f"trainer.{name} must be a whole number from 1 up, not {quote(value)}.")
 
 
 def _trainer(settings: Mapping[str, Any], corpus: Corpus, folder: Path, callbacks: list[pl.Callback]) -> pl.Trainer:
-    options = dict(settings["trainer"])
-    if options["precision"] == "auto":
-        kind = options["accelerator"]
-        on_gpu = kind in ("auto", "gpu", "cuda") and torch.cuda.is_available()
-        on_apple = kind != "cpu" and torch.backends.mps.is_available()
-        is_fast = not on_apple and fast_dtype("cuda" if on_gpu else "cpu") == torch.bfloat16
-        options["precision"] = "bf16-mixed" if is_fast else "32-true"
-    if options.pop("enable_checkpointing", True):
-        every = settings["checkpoint_every"]
-        name = Path(CHECKPOINT_FILE).stem
+    options = _with_hardware(settings["trainer"])
+    options |= {"use_distributed_sampler": False, "check_val_every_n_epoch": None, "max_epochs": -1}
+    if options.get("enable_checkpointing", True):
+        every, name = settings["checkpoint_every"], Path(CHECKPOINT_FILE).stem
         callbacks = [*callbacks, ModelCheckpoint(folder, name, every_n_train_steps=every, enable_version_counter=False)]
-    else:
-        options["enable_checkpointing"] = False
     if options.get("logger", True) is True:
         options["logger"] = TensorBoardLogger(folder, name="", version="", default_hp_metric=False)
-    n_epochs = options.pop("max_epochs", None)
-
-    def build(n_ranks: int) -> pl.Trainer:
-        """Batches are endless, so an epoch is the steps that draw as many trees as the data has."""
-        n_trees = sum(int(source.counts.sum()) for source in corpus.train)
-        n_steps = math.ceil(n_epochs * n_trees / settings["data"]["batch_size"] / n_ranks) if n_epochs else math.inf
-        n_steps = min(n_steps, options["max_steps"])
-        lengths = {
-            name: min(n_steps, options[name]) for name in ("max_steps", "val_check_interval", "log_every_n_steps")
-        }
-        fixed = {"use_distributed_sampler": False, "check_val_every_n_epoch": None, "max_epochs": -1}
-        return pl.Trainer(**options | lengths | fixed, callbacks=list(callbacks), plugins=[SafeCheckpoints()])
-
     try:
-        trainer = build(1)
-        return build(trainer.world_size) if n_epochs and trainer.world_size > 1 else trainer
+        n_steps = options["max_steps"]
+        if n_epochs := settings["trainer"]["max_epochs"]:
+            # Batches are endless, so an epoch is the steps in which all ranks draw as many trees as the data has.
+            n_trees = n_epochs * sum(int(source.counts.sum()) for source in corpus.train)
+            n_steps = min(
+                n_steps, math.ceil(n_trees / settings["data"]["batch_size"] / pl.Trainer(**options).world_size)
+            )
+        options |= {name: min(n_steps, options[name]) for name in _STEP_OPTIONS}
+        return pl.Trainer(**options, callbacks=callbacks, plugins=[SafeCheckpoints()])
     except (MisconfigurationException, ValueError, TypeError) as error:
         raise InputError(f"Lightning refuses the trainer options: {str(error)[:200]} Change them.") from None
+
+
+def _with_hardware(options: Mapping[str, Any]) -> dict[str, Any]:
+    """Resolve `auto` for the accelerator and the precision."""
+    best = choose_device("auto").type
+    accelerator = best if options["accelerator"] == "auto" else options["accelerator"]
+    is_fast = (
+        accelerator in ("cpu", "gpu", best) and fast_dtype("cpu" if accelerator == "cpu" else best) != torch.float32
+    )
+    precision = ("bf16-mixed" if is_fast else "32-true") if options["precision"] == "auto" else options["precision"]
+    return {**options, "accelerator": accelerator, "precision": precision}
 
 
 def _fit_prior(model: GrammarVAE, corpus: Corpus, seed: int) -> None:

@@ -88,6 +88,12 @@ def test_search_skips_a_bad_line_with_or_without_an_index(command, write):
         assert command("search", *arguments, "index=my.index", *options) == streamed
 
 
+def test_a_file_with_no_usable_line_gives_no_result(command, write):
+    assert command("search", f"input={write([TOO_LONG])}", "query=NN", "index=i", "format=jsonl")[:2] == (1, "")
+    assert "nothing to measure" in command("diversity", "input=lines.txt")[2]
+    assert "no text" in command("embed", f"input={write(['id,text'], 'header.csv')}", "output=v.npy")[2]
+
+
 def test_an_index_is_reused_until_its_input_changes(command, write, tmp_path):
     def parts():
         return sorted(path.name for path in (tmp_path / "i").glob("parts-*"))
