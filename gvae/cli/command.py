@@ -1,5 +1,6 @@
 """The frame of every command: help, settings, sweeps and one-line errors."""
 
+import gc
 import io
 import os
 import sys
@@ -36,6 +37,7 @@ def run_command(
     with `writes_folder`, an unset `output` becomes that folder.
     """
     argv = sys.argv[1:]
+    gc.set_threshold(200_000)  # Imports make many objects and little garbage.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
@@ -63,6 +65,7 @@ def run_command(
     except OSError as error:
         note(f"error: {error.strerror or error}: {quote(error.filename or 'output')}. Fix that and run again.")
         status = 1
+    gc.freeze()  # Spares a last collection at exit.
     sys.exit(status)
 
 
@@ -79,8 +82,9 @@ def _sweep(command: str, main: Main, arguments: Arguments, writes_folder: bool) 
     from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
 
     def settings_of(overrides: list[str]) -> Settings:
-        own = split_arguments(command, [override.replace("@_global_", "") for override in overrides], ())
-        return compose_settings(command, own._replace(texts=arguments.texts))
+        values = dict(override[2:].split("=", 1) for override in overrides if override.startswith("++"))
+        choices = [override for override in overrides if not override.startswith("++")]
+        return compose_settings(command, Arguments(choices, values, arguments.texts))
 
     try:
         parsed = OverridesParser.create().parse_overrides(arguments.overrides)

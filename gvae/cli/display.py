@@ -2,12 +2,10 @@
 
 import sys
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from tqdm import tqdm
-
-Item = TypeVar("Item")
 
 
 def note(message: object) -> None:
@@ -16,13 +14,13 @@ def note(message: object) -> None:
 
 
 def progress(
-    items: Iterable[Item] | None = None, unit: str = "rows", total: int | None = None, initial: int = 0
-) -> "tqdm[Item]":
+    items: Iterable[Any] | None = None, unit: str = "rows", total: int | None = None, initial: int = 0
+) -> "tqdm[Any]":
     """Return a bar that appears once the work has taken two seconds. In a log it is redrawn seldom."""
     from tqdm import tqdm  # Quick commands have no bar, and start faster without it.
 
     interval = 0.2 if sys.stderr.isatty() else 10
-    return tqdm(items, total=total, initial=initial, unit=f" {unit}", delay=2, mininterval=interval)  # type: ignore[arg-type]
+    return tqdm(items, total=total, initial=initial, unit=f" {unit}", delay=2, mininterval=interval)
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -33,7 +33,10 @@ def read_rows(
     """
     lines = read_lines(path)
     if suffix(path) in JSON_LINES:
-        yield from ((number, _json_row(line)) for number, line in lines if line.strip())
+        for count, (number, line) in enumerate((number, line) for number, line in lines if line.strip()):
+            if not count and (line.strip() == "{" or line.lstrip().startswith("[")):
+                raise InputError(f"{quote_path(path)} is not JSON Lines. Write one whole object on each line.")
+            yield number, _json_row(line)
         return
     header_line, separator, names = _find_header(path, lines, is_header, wanted)
     csv.field_size_limit(MAX_LINE_CHARS)
@@ -41,15 +44,15 @@ def read_rows(
     while True:
         number = header_line + reader.line_num + 1
         try:
-            cells = [cell.strip() for cell in next(reader)]
+            raw = next(reader)
         except StopIteration:
             return
         except csv.Error:
             raise InputError(f"{quote_path(path)} line {number} opens a quote that never ends. Close it.") from None
-        if any("\n" in cell and cell.count(separator) >= len(names) - 1 > 0 for cell in cells[-1:]) and len(
-            cells
-        ) < len(names):
+        # A cell may have line breaks, but one that ends the file with a break never met its closing quote.
+        if raw and raw[-1].endswith("\n") and raw[-1].count("\n") > 1:
             raise InputError(f"{quote_path(path)} line {number} opens a quote that swallows later rows. Close it.")
+        cells = [cell.strip() for cell in raw]
         if any(cells[len(names) :]):
             yield number, InputError(f"{len(cells)} cells under {len(names)} columns. Quote a cell with {separator!r}.")
         elif any(cells) and [column_name(cell) for cell in cells] != names:

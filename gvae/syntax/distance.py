@@ -31,8 +31,9 @@ def distances(a: Shapes, rows_a: np.ndarray, b: Shapes, rows_b: np.ndarray) -> n
     out = np.empty(rows_a.shape, np.int32)
     if out.size:
         side = 1 + max(int((s.starts[rows + 1] - s.starts[rows]).max()) for s, rows in ((a, rows_a), (b, rows_b)))
-        tables = np.empty((2, side, side), np.int32)
-        fill_distances(*a, rows_a.astype(np.int64).ravel(), *b, rows_b.astype(np.int64).ravel(), *tables, out.reshape(-1))
+        trees, forests = np.empty((2, side, side), np.int32)
+        rows_a, rows_b = (rows.astype(np.int64).ravel() for rows in (rows_a, rows_b))
+        fill_distances(*a, rows_a, *b, rows_b, trees, forests, out.reshape(-1))
     return out
 
 

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
-from numba import njit
+import numba
 from numba.core import event
 from numba.extending import is_jitted
 
+njit: Any = numba.njit  # Its type stubs lack the options used here.
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
@@ -36,7 +37,7 @@ def kernel(function: Function, allocates: bool = True) -> Function:
     compiled = njit(cache=True, no_cfunc_wrapper=True, _nrt=allocates)(function)
     if is_jitted(compiled):
         # numba watches only the function's own file, and would miss an edit to a callee or a constant beside it.
-        compiled._cache._cache_file._source_stamp = [_stamp(folder) for folder in sorted(_folders(function))]
+        cast(Any, compiled)._cache._cache_file._source_stamp = [_stamp(folder) for folder in sorted(_folders(function))]
     return cast(Function, compiled)
 
 
