@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from gvae.errors import InputError
 from gvae.io.files import PathLike
 from mcts_nlg.grammar.plan import Planner, Style
-from mcts_nlg.matched import write_matched
+from mcts_nlg.matched import Matcher
 from mcts_nlg.model import Model
 from mcts_nlg.request import Request, read_request
 from mcts_nlg.sentence import Sentence
@@ -73,7 +73,7 @@ class Generator:
         if self._is_paper:
             return self._paper.write(request)
         if request.conditions or request.swap:
-            return write_matched(request, self._writer, self._find, self._sentences)
+            return Matcher(request, self._writer, self._find, self._sentences).write()
         writer = self._writer if request.like is None else self._steerer
         sentences = writer.write(request)
         if not request.paraphrase or request.toward is not None:

@@ -6,10 +6,9 @@ then pinned for the others. If one of them cannot be said that way, the next bas
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
-from gvae.errors import InputError
-from mcts_nlg.grammar import tokens
+from gvae.errors import InputError, quote
 from mcts_nlg.grammar.marks import CONSTRUCTIONS, ROLES, bits
 from mcts_nlg.grammar.notation import constructions
 from mcts_nlg.grammar.plan import Pins, Style
@@ -21,96 +20,117 @@ from mcts_nlg.writer import Found, Writer
 
 Find = Callable[[Request, Style], Found]
 Measure = Callable[[Found, Request], list[Sentence]]
-_N_BASES = 60
-_FEATURES = ("tense", "aspect", "voice", "form")
+_N_BASES = 30
 _WORDY_OPTIONS = {"length", "extras", "include", "exclude"}  # Conditions that name one differ in their added words.
-_STYLE = Style(banned_marks=tuple(mark for mark in CONSTRUCTIONS if mark != "relative") + ("perfect_progressive",))
-_ADDED = ("@quality", "@scene", "@way", "@own", "@adverb", "@detail", "@of", "@clause", "@modal")
+_PLAINEST = Style(banned_marks=(*CONSTRUCTIONS, "perfect_progressive"))
+_WITH_RELATIVES = Style(banned_marks=tuple(mark for mark in _PLAINEST.banned_marks if mark != "relative"))
+_FOR_EXAMPLES = Style(banned_marks=("occasion", "second"))
+_DETERMINER_SLOTS = ("@indefinite", "@definite", "@possessive")
 
 
-def write_matched(request: Request, writer: Writer, find: Find, measure: Measure) -> list[Sentence]:
-    conditions = request.conditions or ({},)
-    if request.swap and not request.svo[2]:
-        raise InputError("swap=true needs a triple with an object. Give one, or drop the option.")
-    common = request._replace(conditions=(), swap=False, n=_N_BASES)
-    variants = [(_label(common, options), common._replace(**options)) for options in conditions]
-    named = {option for options in conditions for option in options}
-    for _, variant in variants:
-        if not find(variant._replace(n=1), Style()).rows:
-            writer.refuse(variant)
-    for found, place in _bases(variants[0][1], named, find):
-        sentences = []
-        for label, variant in variants:
-            for swapped in (False, True)[: 1 + request.swap]:
-                if sentence := _matching(variant, swapped, found, place, named, find, measure):
-                    sentence.condition = f"{label} swapped".strip() if swapped else label or "original"
-                    sentences.append(sentence)
-        if len(sentences) == len(variants) * (1 + request.swap):
-            return sentences
-    labels = ", ".join(label for label, _ in variants if label) + " swap=true" * request.swap
-    raise InputError(f"No one wording suits every condition ({labels.strip()[:80]}). Drop a condition or an option.")
+class Wording(NamedTuple):
+    """What one sentence chose."""
+
+    determiners: dict[str, list[str]]  # by role
+    phrases: list[tuple[str, str, list[int], int]]  # each added phrase's slot, the slot's role, its tokens and marks
+    numbers: dict[str, str]
+    features: dict[str, str | None]
+
+    @property
+    def added(self) -> Counter[tuple[int, ...]]:
+        return Counter(tuple(run) for _, _, run, _ in self.phrases)
+
+
+class Matcher:
+    def __init__(self, request: Request, writer: Writer, find: Find, measure: Measure) -> None:
+        if request.swap and not request.svo[2]:
+            raise InputError("swap=true needs a triple with an object. Give one, or drop the option.")
+        self._writer, self._find, self._measure = writer, find, measure
+        common, conditions = request._replace(conditions=(), swap=False, n=_N_BASES), request.conditions or ({},)
+        self._variants = [(_label(common, options), common._replace(**options)) for options in conditions]
+        self._named = {option for options in conditions for option in options}
+        self._swaps = (False, True)[: 1 + request.swap]
+
+    def write(self) -> list[Sentence]:
+        for _, variant in self._variants:
+            if not self._find(variant._replace(n=1), Style()).rows:
+                self._writer.refuse(variant)
+        for style, found, row in self._bases():
+            sentences = list(self._set(style, found, _wording(found, row)))
+            if len(sentences) == len(self._variants) * len(self._swaps):
+                return sentences
+        labels = ", ".join([*filter(None, (label for label, _ in self._variants)), *["swap=true"] * self._swaps[-1]])
+        raise InputError(f"No one wording suits all of {quote(labels)}. Drop a condition or an option.")
+
+    def _bases(self) -> Iterator[tuple[Style, Found, int]]:
+        """Yield the plainest wordings first: full sentences that add nothing."""
+        first = self._variants[0][1]
+        sentence = first._replace(form=first.form or (None if first.like else "sentence"))
+        bare = sentence._replace(extras=False)
+        simple = bare._replace(tense=bare.tense or "present", aspect=bare.aspect or "simple")
+        definite = _WITH_RELATIVES._replace(pins=Pins(None, dict.fromkeys(ROLES, ["the"]), None))
+        attempts = [(simple, _PLAINEST), (bare, _PLAINEST), (bare, _WITH_RELATIVES), (simple, definite)]
+        attempts += [(sentence, _PLAINEST), (first, _WITH_RELATIVES), (first, definite)]
+        if any(variant.like for _, variant in self._variants):  # An example may want any construction.
+            attempts = [(bare, _FOR_EXAMPLES)] * ("like" in self._named) + [(first, _FOR_EXAMPLES)]
+        for request, style in attempts:
+            found = self._find(request, style)
+            yield from ((style, found, row) for row in found.rows)
+
+    def _set(self, style: Style, base: Found, wording: Wording) -> Iterator[Sentence]:
+        """Yield each condition's sentence, and stop at the first that has none."""
+        for label, variant in self._variants:
+            for swapped in self._swaps:
+                roles = dict(zip(ROLES, ROLES[:: -1 if swapped else 1], strict=True))
+                request, pins = self._pinned(variant, wording, roles), self._pins(base, wording, roles)
+                found = self._find(request, style._replace(pins=pins))
+                alike = (
+                    row for row in found.rows if pins.phrases is None or _wording(found, row).added == wording.added
+                )
+                if (row := next(alike, None)) is None:
+                    return
+                [sentence] = self._measure(Found(found.search, [row], [found.scores[found.rows.index(row)]]), request)
+                sentence.condition = f"{label} swapped".strip() if swapped else label or "original"
+                yield sentence
+
+    def _pinned(self, variant: Request, wording: Wording, roles: dict[str, str]) -> Request:
+        """Set each option that the condition leaves open as the base has it. A number stays with its noun."""
+        features = dict(wording.features)
+        if "form" in self._named:  # A participle has no tense.
+            features["tense"] = None if variant.form == "fragment" else features["tense"] or "present"
+        if "like" in self._named and variant.like:
+            features = {}  # An example brings its own.
+        fixed: dict[str, Any] = {name: getattr(variant, name) or value for name, value in features.items()}
+        for role in ROLES[: 1 + bool(variant.svo[2])]:
+            fixed[f"{roles[role]}_number"] = getattr(variant, f"{role}_number") or wording.numbers[role]
+        svo = variant.svo if roles["subject"] == "subject" else variant.svo[::-1]
+        return variant._replace(svo=svo, **fixed)
+
+    def _pins(self, base: Found, wording: Wording, roles: dict[str, str]) -> Pins:
+        is_swapped = roles["subject"] != "subject"
+        phrases = [
+            (f"{slot}<{roles.get(role, role)}>" if role else slot, run, bits("extras") if is_swapped else marks)
+            for slot, role, run, marks in wording.phrases
+        ]
+        determiners = {roles[role]: words for role, words in wording.determiners.items()}
+        return Pins(base.search.plan.speller, determiners, None if self._named & _WORDY_OPTIONS else phrases)
 
 
 def _label(common: Request, options: dict[str, Any]) -> str:
-    return " ".join(
-        f"like={value}" if name == "like" else common._replace(**options).shown(name) for name, value in options.items()
-    )
+    variant = common._replace(**options)
+    return " ".join(f"like={value}" if name == "like" else variant.shown(name) for name, value in options.items())
 
 
-def _bases(first: Request, named: set[str], find: Find) -> Iterator[tuple[Found, int]]:
-    """Yield the plainest wordings first: full sentences that add nothing."""
-    form = first.form or (None if first.like else "sentence")
-    attempts = [first._replace(form=form, extras=False), first._replace(form=form), first]
-    for attempt in attempts[bool(first.like and "like" not in named) :]:
-        found = find(attempt, _STYLE)
-        yield from ((found, place) for place in range(len(found.rows)))
-
-
-def _matching(
-    variant: Request, swapped: bool, base: Found, place: int, named: set[str], find: Find, measure: Measure
-) -> Sentence | None:
-    row, search = base.rows[place], base.search
-    roles = dict(zip(ROLES, ROLES[:: -1 if swapped else 1], strict=True))
-    pins, added = _pins(base, row, roles, keeps_phrases=not named & _WORDY_OPTIONS)
-    features = Found(search, [row], [0]).sentences()[0].features
-    # A fragment has no tense, and an example brings its own features.
-    kept = (
-        ()
-        if "like" in named and variant.like
-        else ("voice",)
-        if variant.form == "fragment" and "form" in named
-        else _FEATURES
-    )
-    fixed: dict[str, Any] = {name: getattr(variant, name) or features[name] for name in kept}
-    plurals = divmod(int(search.candidates.notes[row, WORLD]), 2)
-    for role, plural in zip(ROLES[: 1 + bool(variant.svo[2])], plurals, strict=False):
-        fixed[f"{roles[role]}_number"] = getattr(variant, f"{role}_number") or ("plural" if plural else "singular")
-    if not variant.like and "form" not in fixed:
-        fixed["form"] = variant.form
-    subject, verb, target = variant.svo
-    pinned = variant._replace(svo=(target, verb, subject) if swapped else variant.svo, **fixed)
-    found = find(pinned, _STYLE._replace(pins=pins))
-    for other, score in zip(found.rows, found.scores, strict=True):
-        if pins.phrases is None or _pins(found, other, dict(zip(ROLES, ROLES, strict=True)), True)[1] == added:
-            return measure(Found(found.search, [other], [score]), pinned)[0]
-    return None
-
-
-def _pins(found: Found, row: int, roles: dict[str, str], keeps_phrases: bool) -> tuple[Pins, Counter[str]]:
-    """Return a sentence's wording with its roles renamed, and the words that it adds."""
-    plan, names = found.search.plan, list(constructions().symbols)
-    determiners, phrases, added = {}, [], Counter[str]()
-    for rule in found.search.candidates.derivation(row).tolist():
-        slot, _, argument = names[plan.rules.heads[rule, SYMBOL]].rstrip(">").partition("<")
-        run = plan.rules.right_side(rule)
-        if slot in ("@indefinite", "@definite", "@possessive"):
-            determiners[roles[argument or "object"]] = (
-                ["<possessive>"] if slot == "@possessive" else plan.speller.words(run)
-            )
-        elif slot in _ADDED or (plan.rules.heads[rule, MARKS] & bits("extras") and slot.startswith("@")):
-            added.update(plan.speller.words(run) if slot != "@modal" else ())
-            # A phrase that was chosen for one number may now meet the other, so only those that fit both are kept.
-            marks = int(plan.rules.heads[rule, MARKS]) if roles["subject"] == "subject" else bits("extras")
-            if slot != "@modal" and all(token & tokens.KIND != tokens.SYMBOL for token in run) or slot == "@own":
-                phrases.append((f"{slot}<{roles.get(argument, argument)}>" if argument else slot, run, marks))
-    return Pins(plan.speller, determiners, phrases if keeps_phrases else None), added
+def _wording(found: Found, row: int) -> Wording:
+    plan, candidates, symbols = found.search.plan, found.search.candidates, list(constructions().symbols)
+    determiners, phrases = {}, []
+    for rule in candidates.derivation(row).tolist():
+        slot, _, role = symbols[plan.rules.heads[rule, SYMBOL]].rstrip(">").partition("<")
+        run, marks = plan.rules.right_side(rule), int(plan.rules.heads[rule, MARKS])
+        if slot in _DETERMINER_SLOTS:
+            determiners[role or "object"] = ["<possessive>"] if slot == "@possessive" else plan.speller.words(run)
+        elif slot.startswith("@") and marks & bits("extras"):
+            phrases.append((slot, role, run, marks))
+    plurals = divmod(int(candidates.notes[row, WORLD]), 2)
+    numbers = {role: "plural" if plural else "singular" for role, plural in zip(ROLES, plurals, strict=True)}
+    return Wording(determiners, phrases, numbers, Found(found.search, [row], [0]).sentences()[0].features)

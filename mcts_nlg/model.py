@@ -29,6 +29,11 @@ class VerbUses(NamedTuple):
     particle: int
     preposition: int
     alone: int  # with no object
+    by_many: int  # with a plural subject
+
+    @property
+    def total(self) -> int:
+        return self.simple + self.progressive + self.participle + self.passive
 
 
 class Phrases(NamedTuple):
@@ -92,4 +97,4 @@ class Model:
         return [0] * ROW_WIDTH if found == MISSING else self._rows[found].tolist()
 
     def verb_uses(self, verb: str, noun: str = "") -> VerbUses:
-        return VerbUses(*self.row("verb", verb, noun)[: len(VerbUses._fields)])
+        return VerbUses(*self.row("verb", verb, noun))

@@ -4,7 +4,7 @@ import math
 import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
-from numbers import Integral
+from decimal import Decimal
 from typing import Any, NamedTuple
 
 from gvae.errors import InputError, quote, suggestion
@@ -112,12 +112,11 @@ def _part(part: object) -> str:
 
 def _whole(low: int, high: int) -> Callable[[str, Any], int]:
     def read(name: str, value: Any) -> int:
-        is_whole = isinstance(value, Integral | float | str) and re.fullmatch(
-            r"-?[0-9]{1,30}(\.0*)?", str(value).strip()
-        )
-        if not is_whole or not low <= (number := int(str(value).partition(".")[0])) <= high:
+        # Spreadsheets save whole numbers as 2.0 or 2E+00.
+        is_number = re.fullmatch(r"[-+]?[0-9]{1,30}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?", text := str(value)[:80].strip())
+        if not is_number or not low <= Decimal(text) <= high or Decimal(text) % 1:
             raise InputError(f"{name} must be a whole number from {low} to {high:,}, not {quote(value)}.")
-        return number
+        return int(Decimal(text))
 
     return read
 

@@ -86,7 +86,7 @@ def _run_batch(job: "Job", settings: Settings) -> int:
                 n_done += done.n_rows
                 bar.update(done.n_rows)
     if counts["short"]:
-        note(f"For {counts['short']:,} of {n_done:,} rows, fewer sentences exist than were asked for.")
+        note(f"For {counts['short']:,} of {n_done:,} rows, fewer sentences were found than were asked for.")
     if counts["failed"]:
         note(f"{counts['failed']:,} of {n_done:,} rows failed. The others were written.")
     return int(counts["failed"] > 0)

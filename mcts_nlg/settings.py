@@ -12,10 +12,9 @@ Choice = str | Mapping[str, Any]
 GUIDES = ("latent", "distance")
 _DEFAULTS = {"search": "uct", "reward": "default"}
 _RANGES = {
-    "rollouts": (1, 100_000), "exploration": (0, 1000), "sharpness": (0, 5), "rule_weight": (0, 10), "variety": (0, 100),
-    "word_bonus": (-10, 10),
-    "rounds": (1, 100), "round_size": (1, 10_000), "adaptation": (0, 10), "hint": (0, 10),
-    "reread": (0, 1000), "like_weight": (0, 1000),
+    "rollouts": (1, 100_000), "exploration": (0, 1000), "sharpness": (0, 5), "rule_weight": (0, 10),
+    "word_bonus": (-2, 2), "variety": (0, 100), "rounds": (1, 100), "round_size": (1, 10_000), "adaptation": (0, 10),
+    "hint": (0, 10), "reread": (0, 1000), "like_weight": (0, 1000),
 }  # fmt: skip
 
 

@@ -9,6 +9,7 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -27,7 +28,7 @@ from mcts_nlg.settings import search_settings
 from mcts_nlg.steering.skeletons import skeletons
 from mcts_nlg.writer import Writer
 
-_OPTIONS = {
+_OPTIONS: dict[str, list[Any]] = {
     "form": [None] * 8 + ["question", "fragment"],
     "negated": [None] * 9 + [True],
     "voice": [None] * 7 + ["passive"],
@@ -38,16 +39,16 @@ _OPTIONS = {
 
 
 def known_triples(model: Model) -> list[Triple]:
-    """Return the triples that the corpus has seen with an adjective on their subject."""
+    """Return the triples that the corpus has seen twice in one place."""
     keys, terms = model.table[:, 0], list(model.term_ids)
-    keys = np.sort(keys[keys >> 3 * ID_BITS == model.sections["adjective NVM subject"]])
+    keys = np.sort(keys[keys >> 3 * ID_BITS == model.sections["scene SVO"]])
     named = ([terms[key >> shift & ID_LIMIT - 1] for shift in (2 * ID_BITS, ID_BITS, 0)] for key in keys.tolist())
     return [(subject, verb, target) for subject, verb, target in named if not target.startswith("<")]
 
 
 def sample_skeletons(writer: Writer, triple: Triple, rng: random.Random) -> Iterator[Tree]:
     """Yield the answer to a random request, and as many draws from the wider grammar that steering uses."""
-    options = {name: rng.choice(values) for name, values in _OPTIONS.items()}  # type: ignore[arg-type]
+    options = {name: rng.choice(values) for name, values in _OPTIONS.items()}
     request = Request(triple, n=5, seed=rng.randrange(1000))._replace(**options)
     with contextlib.suppress(InputError):
         yield from (sentence.tree.skeleton() for sentence in writer.write(request))

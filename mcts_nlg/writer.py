@@ -93,7 +93,7 @@ class Writer:
         if not culprits:
             raise InputError(f"{triple} needs over {MAX_LENGTH} words. Shorten its parts.")
         resisted = [request.voice] * ("voice" in culprits) + [request.aspect, "ongoing"] * ("aspect" in culprits)
-        reason = next((f": {plan.reasons[mark]}" for mark in resisted if plan.reasons.get(mark or "")), "")
+        reason = next((f": {plan.reasons[mark]}" for mark in resisted if mark and plan.reasons.get(mark)), "")
         named = " and ".join(map(request.shown, culprits))
         if len(culprits) == 1:
             raise InputError(f"{named} conflicts with {triple}{reason}. Drop or change the option.")

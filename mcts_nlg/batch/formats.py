@@ -48,7 +48,9 @@ class Answer(NamedTuple):
         if self.error or request is None or request.toward or request.conditions or request.swap:
             return ""
         found = len(self.sentences)
-        return f"Only {found} of the {request.n} sentences asked for exist with these options." * (found < request.n)
+        return f"Only {found} of the {request.n} sentences asked for were found with these options." * (
+            found < request.n
+        )
 
 
 def choose_format(name: object, output: str | None) -> str:

@@ -69,12 +69,12 @@ STATIVES = (MIDDLES - {"get", "weigh", "fit", "become"}) | set(
 PORTIONS = {"piece", "slice"}
 MEASURES = PORTIONS | set("group couple pair herd flock bunch crowd".split())
 
-# These point outside the sentence or need a phrase after the noun, so they are never added.
+# These point outside the sentence, need a phrase after the noun or may deny the triple, so they are never added.
 POINTING_WORDS = set(
     "other another same own next last first second third only such certain former latter rest opposite similar "
     "different more most less much few many several multiple numerous various single half whole entire very "
     "there here too also then again else just not n't never so as what which background foreground "
-    "picture photo photograph image camera view shot frame".split()
+    "empty picture photo photograph image camera view shot frame".split()
 )
 COLOURS = set("black white red green blue yellow brown orange pink purple grey gray tan silver golden dark".split())
 # Saying these of a noun that the corpus has seen with them fits almost any event.

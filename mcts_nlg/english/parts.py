@@ -42,7 +42,7 @@ def names_of(noun: Noun, modifier: str, modifier_is_noun: bool) -> tuple[tuple[s
     is_alive = noun.kind in lexicon.ANIMATE
     if listed and listed[0] != noun.kind and is_alive != (listed[0] in lexicon.ANIMATE):
         return (compound,), listed[0]
-    if modifier_is_noun:
+    if modifier_is_noun or (listed and noun.kind == "clothing"):
         return (compound, noun.singular), listed[0] if listed and listed[0] != "other" else noun.kind
     return (noun.singular,), noun.kind
 
@@ -161,8 +161,8 @@ def _name(words: list[str], determiner: tuple[Leaf, ...]) -> Part:
     noun = Noun(words[-1].lower(), "", "person" if is_person else "other", frozenset(gender))
     leaves = tuple(("NNP" if word[0].isupper() else _modifier_tag(word), word) for word in words)
     is_plural = bool(determiner) and lexicon.read_noun(words[-1].lower())[1]
-    forms = ((), (*leaves[:-1], ("NNPS", words[-1]))) if is_plural else (leaves, ())
-    return Part("name", *forms, noun, (), is_plural, True, determiner)
+    plural = (*leaves[:-1], ("NNPS", words[-1])) if is_plural else ()
+    return Part("name", () if is_plural else leaves, plural, noun, (), is_plural, True, determiner)
 
 
 def as_adjective(text: str) -> Part | None:

@@ -86,7 +86,7 @@ class _Assembly:
             if count >= 2 and a in self.terms and b in self.terms:
                 self.entries[pack_key(TOGETHER, 0, *sorted((self.terms[a], self.terms[b])))] = count
         for (first, second), count in self.phrases.sequences.items():
-            if count >= 2 and first in self.places and second in self.places:
+            if count >= 3 and first in self.places and second in self.places:
                 self.entries[pack_key(FOLLOWS, 0, self.places[first], self.places[second])] = count
         if len(self.terms) >= ID_LIMIT:
             raise InputError(f"The corpus has over {ID_LIMIT:,} distinct terms. Fit on a part of it.")
@@ -140,12 +140,17 @@ class _Assembly:
                 place = self.phrases.places.get(group)
                 self.group_rows.append((len(self.wording_rows), counts.total(), self.places[place] if place else 0))
             for nodes, count, flags in wordings:
-                leaves = [leaf for node in nodes for leaf in node.leaves() if term_of(leaf)]
-                topic = [*leaves, *filter(is_noun, leaves)][-1:]
-                topic_id = self.terms[term_of(topic[0]) or ""] if topic else 0
-                self.wording_rows.append((len(self.wording_items), count, flags, topic_id))
+                self.wording_rows.append((len(self.wording_items), count, flags, self.terms[self._topic(nodes)]))
                 self.wording_items += [self.items[item] for node in nodes for item in self._items(node)]
         return self.groups[group]
+
+    def _topic(self, nodes: tuple[Tree, ...]) -> str:
+        """Return the term of the last noun or, in a compound such as "wet suit", of its rarer word."""
+        leaves = [leaf for node in nodes for leaf in node.leaves() if term_of(leaf)]
+        end = max((place + 1 for place, leaf in enumerate(leaves) if is_noun(leaf)), default=len(leaves))
+        terms = [term_of(leaf) or "" for leaf in leaves[max(0, end - 2) : end]]
+        terms = terms if lexicon.has("compound", " ".join(terms)) else terms[-1:]
+        return min(terms, key=lambda term: self.habits.pairs["", term], default="")
 
     def _is_spelt(self, nodes: tuple[Tree, ...]) -> bool:
         spellings = {leaf.word for node in nodes for leaf in node.leaves()} - {SUBJECTS_OWN}

@@ -57,6 +57,7 @@ class Habits:
         use = _use_of(action)
         self.features.update(_features_of(action))
         self.rows["verb", (action.verb,)][_VERB_COLUMNS[use]] += 1
+        self.rows["verb", (action.verb,)][_VERB_COLUMNS["by_many"]] += subject.plural or subject.kind == "people"
         if not action.nodes and action.is_simple and not action.is_passive:
             self.rows["verb", (action.verb,)][_VERB_COLUMNS["alone"]] += 1
         if action.object and action.particle:

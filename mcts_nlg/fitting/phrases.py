@@ -76,7 +76,7 @@ class PhraseCounts:
         for (_, group), count in whereabouts.items():
             totals[group] += count
         # Where each kind of subject can be.
-        self._whereabouts = {key for key, count in whereabouts.items() if count >= max(3, totals[key[1]] / 25)}
+        self._whereabouts = {key for key, count in whereabouts.items() if count >= max(3, totals[key[1]] / 12)}
         self.votes: defaultdict[tuple[str, tuple[str, ...]], Counter[Group]] = defaultdict(Counter)
         self.wordings: defaultdict[Group, Counter[tuple[Nodes, bool]]] = defaultdict(Counter)
         self.places: dict[Group, Group] = {}  # where a phrase puts the subject
@@ -136,7 +136,7 @@ class PhraseCounts:
             first, view = scene.attached[0], {"N": subject.names, "H": (subject.kind,)}
             if is_attire(subject, first):
                 self._count("attire", "subject", view, ("attire", group_of(first)[1]), first.nodes, subject)
-            elif first.link == "with" and first.is_whole and first.noun and subject.kind not in lexicon.PEOPLE:
+            elif first.link == "with" and first.is_whole and _is_part(first) and subject.kind not in lexicon.PEOPLE:
                 self._count("detail", "subject", view, ("detail", group_of(first)[1]), first.nodes, subject)
         verbless = [Action("be", "", attached=scene.attached)] if not scene.actions else []
         for action in scene.actions + verbless:
@@ -213,6 +213,12 @@ class PhraseCounts:
             self.places[group] = group_of(first[0])
         nodes = (*_participle(action), *action.nodes, *(first[0].nodes if first else ()))
         self._count("also", "", view, group, nodes, subject)
+
+
+def _is_part(phrase: Attached) -> bool:
+    """Could its noun belong to a thing, rather than stand beside it? "A building with cars" has no cars."""
+    noun = phrase.noun
+    return noun is not None and not noun.measure and noun.kind not in (*lexicon.ANIMATE, "vehicle", "place")
 
 
 def _is_place(phrase: Attached) -> bool:

@@ -14,21 +14,11 @@ from mcts_nlg.model import FOR_MANY, FOR_ONE, NEUTRAL, SUBJECTS_OWN
 MAX_WORDINGS = 14
 _ANY_NUMBER = ("pp", "compound", "manner", "intent", "owner", "partner", "of")
 _INTRODUCING = ("attire", "detail", "partner")  # They bring in something new, which "the" cannot.
-_VAGUE = (
-    " a room",
-    " the room",
-    " a small room",
-    " a large room",
-    " like area",
-    " a person",
-    " people",
-    " an area",
-    " a area",
-    " the area",
-    " a building",
-    " the day",
-    " a shirt",
-    " the dark",
+# A phrase that ends in one of these tells nothing.
+_VAGUE = tuple(
+    f" {ending}"
+    for ending in "a room, the room, small room, large room, dark room, lit room, a area, the area, open area, "
+    "like area, a building, a person, people, a shirt, the day, the dark, direction".split(", ")
 )
 _MEASURE_WORDS = ("a", "large", "small")
 _BAD_TAGS = {"WDT", "WP", "WRB", "FW", "UH", "SYM", "LS", "EX", ":", "``", "''", "-LRB-", "-RRB-", "$", "#", "."}
@@ -36,7 +26,7 @@ _BAD_TAGS = {"WDT", "WP", "WRB", "FW", "UH", "SYM", "LS", "EX", ":", "``", "''",
 
 class Wording(NamedTuple):
     nodes: Nodes
-    count: int
+    n_seen: int
     flags: int  # FOR_ONE, FOR_MANY and NEUTRAL
 
 
@@ -62,7 +52,7 @@ def _numbers(family: str, n_one: int, n_many: int) -> int:
     total = n_one + n_many
     if family in _ANY_NUMBER:
         return FOR_ONE | FOR_MANY
-    least_one, least_many = (0.1, 0.02) if family == "adjective" else (0.3, 0.2)
+    least_one, least_many = (0.1, 0.02) if family == "adjective" else (0.6, 0.2)
     return FOR_ONE * (n_one >= least_one * total) | FOR_MANY * (n_many >= least_many * total)
 
 
@@ -70,6 +60,8 @@ def _is_sound(phrase: Tree, family: str, share: float, habits: Habits) -> bool:
     leaves = phrase.leaves()
     if phrase.text.endswith(_VAGUE) or (family in _INTRODUCING and "the" in map(word, leaves)):
         return False
+    if family == "compound" and closed.MEASURES.intersection(map(word, leaves)):
+        return False  # "a couple people"
     if family == "of" and "of" in map(word, leaves[1:]):
         return False
     if family == "measure" and not all(word(leaf) in _MEASURE_WORDS for leaf in leaves[:-1] or leaves):
@@ -80,7 +72,7 @@ def _is_sound(phrase: Tree, family: str, share: float, habits: Habits) -> bool:
             return False
         if spelling in closed.DETERMINERS and spelling not in ("a", "the", "some") and not leaf.label.startswith("PRP"):
             return False
-        if leaf.label[:2] in ("NN", "JJ") and not _is_a_word(leaf, habits):
+        if leaf.label[:2] in ("NN", "JJ") and (spelling in closed.TIME_ADVERBS or not _is_a_word(leaf, habits)):
             return False
     for parent in phrase.nodes():
         for place, node in enumerate(parent.children):

@@ -20,6 +20,7 @@ from mcts_nlg.search.table import MISSING
 PLAIN = Breadth(groups=12, wordings=3, per_shape=10)
 WIDE = Breadth(groups=40, wordings=6, per_shape=100)
 STEERED = Breadth(groups=60, wordings=14, per_shape=3)
+_LENIENT_SLOTS = ("@scene", "@quality", "@detail", "@adverb", "@owner")
 _MAX_RULES = 4096
 _NOUN_KINDS = frozenset(
     {"adjective", "trait", "compound", "of", "detail", "attire", "measure", "partner", "owner", "beside", "doing"}
@@ -40,9 +41,11 @@ class Additions:
                 fields = [*map(FIELDS.index, context.clause_fields), len(FIELDS), len(FIELDS)][:3]
                 guess = (retrieval.SAFE if context.is_safe else retrieval.NEEDS_EVIDENCE) * context.guess
                 slot = constructions().symbols[context.symbol]
-                rows.append([*fields, self._model.sections[context.section], slot, host, guess])
+                rows.append(
+                    [*fields, self._model.sections[context.section], slot, host, guess, context.slot in _LENIENT_SLOTS]
+                )
                 weights.append(context.weight)
-        return np.array(rows, np.int64).reshape(-1, 7), np.array(weights, np.float64)
+        return np.array(rows, np.int64).reshape(-1, 8), np.array(weights, np.float64)
 
     def query(self, clause: Clause, steered: bool) -> Query:
         term = self._model.term_ids.get
@@ -52,6 +55,7 @@ class Additions:
         known[1] = known[1] or clause.object is None
         # Of a noun that the corpus lacks, only being a person tells enough.
         kinds = [p.noun.kind if p and (k or p.noun.kind == "person") else "" for p, k in zip(parts, known, strict=True)]
+        kinds[0] = "" if kinds[0] == "place" else kinds[0]  # Where other places are says nothing of this one.
         kinds[1] = kinds[1] if clause.object else names[1][0]
         is_known_event = clause.predicative is None
         values = [names[0], kinds[:1], [clause.predicate] * is_known_event, [clause.lemma], names[1], kinds[1:]]
@@ -65,8 +69,9 @@ class Additions:
         contexts, weights = self._contexts(steered, tuple(map(_closed_kinds, parts)))
         if clause.verb is None and (clause.predicative or not clause.link):
             weights = weights * 1e-3  # Whatever is added to "A table is made of wood" may repeat or deny it.
+        is_direct = not clause.link and clause.verb is not None and "stative" not in clause.verb.traits
         arrays = np.array([*fields, [0, MISSING]]), np.array(anchors), np.array(banned, np.int64)
-        return Query(contexts, weights, *arrays, 0, all(known), not clause.link)
+        return Query(contexts, weights, *arrays, 0, all(known), is_direct)
 
     def rules(self, query: Query, breadth: Breadth) -> Rules:
         n_groups = len(self._model.phrases.groups)
@@ -93,7 +98,7 @@ def _closed_kinds(part: Part | None) -> frozenset[str]:
 
 
 def _own_words(clause: Clause) -> list[str]:
-    words = [clause.lemma, *clause.link]
+    words = [*(clause.verb[:5] if clause.verb else ()), *clause.link]
     for part in (clause.subject, clause.object):
         while part:
             words += [part.noun.singular, *lexicon.synonyms("noun", part.noun.singular)]

@@ -111,7 +111,7 @@ def _likeliest(readings: tuple[Verb, ...], word: str, target: Part | None, model
         for noun in (*target.names[-1:], f"<{target.noun.kind}>"):
             if sum(model.verb_uses(own.base, noun)) >= 2:
                 return own
-        if target.noun.kind in lexicon.ANIMATE and sum(model.verb_uses(other.base, f"<{target.noun.kind}>")):
+        if target.noun.kind in lexicon.ANIMATE and any(model.verb_uses(other.base, f"<{target.noun.kind}>")):
             return other
     is_unused = sum(model.verb_uses(own.base)[1:3]) == 0 and sum(model.verb_uses(other.base)) >= 10
     return other if is_unused else own

@@ -60,7 +60,7 @@ def weigh(part: Part, uses: list[int], with_verb: list[int], may_own: bool, sect
         prior[POSSESSED], prior[4 + POSSESSED] = 0.01, 0.002 * has_plural
     elif may_own:
         prior[POSSESSED], prior[4 + POSSESSED] = (0.001 * (seen >= 3) for seen in with_verb[POSSESSED::4])
-    if not is_subject and sum(prior[:4]) and sum(prior[4:]):
+    if not is_subject and any(prior[:4]) and any(prior[4:]):
         # One rider mostly has one horse, and many riders have many.
         odds = sum(prior[4:]) / sum(prior[:4])
         wanted = min(2 * odds, 1.0) + 0.2 if section == "object of many" else odds * (0.15 if odds < 1 else 1)

@@ -21,10 +21,10 @@ def usual_factors(model: Model) -> dict[str, float]:
     top = 1 + max(counts.get(tense, 0) for tense in ("present", "past", "future"))
     factors = dict.fromkeys(MARKS, 1.0)
     for feature in ("present", "past", "future", "perfect"):
-        factors[feature] = max(0.03, ((1 + counts.get(feature, 0)) / top) ** 0.45)
+        factors[feature] = max(0.01, ((1 + counts.get(feature, 0)) / top) ** 0.45)
     return factors | {
         "perfect_progressive": factors["perfect"] / 3,
-        "untensed": 0.25,
+        "untensed": 0.2,
         "passive": 0.02,
         "question": 0,
         "negated": 0,
@@ -81,8 +81,8 @@ def request_factors(
     asked = {request.voice, request.aspect, "ongoing" if request.aspect == "progressive" else None}
     for mark, (factor, _) in resisted.items():
         factors[mark] *= factor if factor == 0 or (factor > 0 and mark not in asked) else mark in asked
-    if request.aspect == "progressive" and not request.form and not factors["ongoing"]:
-        factors["fragment"] = 0  # "A woman owning a horse" is not what was asked for.
+    if request.aspect == "progressive" and request.form != "fragment" and not factors["ongoing"]:
+        factors["progressive"] = 0  # "A woman owning a horse" is not what was asked for.
     factors["extras"] = float(request.extras)
     if request.negated:  # "Not" would then deny the added verb or the phrase, and leave the triple in doubt.
         factors["second"] = 0

@@ -9,8 +9,8 @@ from mcts_nlg.english import closed
 from mcts_nlg.english.parts import Part
 from mcts_nlg.grammar import additions, factors, tokens, variants
 from mcts_nlg.grammar.clause import Clause, read_clause
-from mcts_nlg.grammar.determiners import POSSESSED, RARE, Determiners, weigh
-from mcts_nlg.grammar.marks import MARK_IDS, ROLES, bits
+from mcts_nlg.grammar.determiners import COUNTED, POSSESSED, RARE, Determiners, weigh
+from mcts_nlg.grammar.marks import MARK_IDS, bits
 from mcts_nlg.grammar.notation import constructions
 from mcts_nlg.grammar.roles import RoleRules, chooses_determiner
 from mcts_nlg.grammar.rules import RuleList, Rules, Speller, compile_constructions, join
@@ -40,7 +40,7 @@ class Plan(NamedTuple):
 class Pins(NamedTuple):
     """The wording that the sentences of a matched set share."""
 
-    speller: Speller
+    speller: Speller | None  # the one that spelt the phrases
     determiners: dict[str, list[str]]  # by role
     phrases: list[tuple[str, list[int], int]] | None  # slot, tokens and marks; None leaves them free
 
@@ -66,7 +66,7 @@ class Planner:
 
     def plan(self, request: Request, style: Style) -> Plan:
         clause, request = read_clause(request.svo, self.model), _with_implied_options(request)
-        speller = style.pins.speller if style.pins else self._speller.fork()
+        speller = (style.pins and style.pins.speller) or self._speller.fork()
         own = RuleList(constructions().symbols)
         roles = RoleRules(own, speller)
         roles.add_predicate(clause)
@@ -94,7 +94,12 @@ class Planner:
         only = pins.determiners if pins else {}
         subject = self._shares(clause, "subject", "subject")
         subject_numbers = _numbers(request, "subject", clause.subject, subject)
+        uses = self.model.verb_uses(clause.lemma)
+        if all(subject_numbers) and uses.by_many > 0.8 * uses.total + 5 and clause.subject.noun.kind != "people":
+            subject_numbers = (1e-3, 1)  # One giraffe does not gather.
         roles.add_part("subject", clause.subject)
+        if subject and clause.object and clause.object.style == "adjective":
+            subject.singular[COUNTED] *= 0.001  # "The sky is blue."
         if subject:
             roles.add_determiners("subject", subject, 0, only.get("subject"))
         if clause.object is None or clause.object.style == "adjective":
@@ -181,7 +186,7 @@ def _numbers(request: Request, role: str, part: Part, shares: Determiners | None
         return (0, 1) if (chosen == "plural" if chosen else part.is_plural) else (1, 0)
     singular, plural = sum(shares.singular), sum(shares.plural)
     if role == "subject":  # Either number is as true of a subject, whatever captions prefer.
-        singular, plural = max(singular, 2 * plural), max(plural, 0.1 * singular)
+        singular, plural = max(singular, 2 * plural), max(plural, 0.07 * singular)
     top = max(singular, plural)
     return singular / top, plural / top
 

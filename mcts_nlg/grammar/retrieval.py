@@ -12,12 +12,13 @@ from mcts_nlg.model import FOR_MANY, FOR_ONE, NEUTRAL, Phrases
 from mcts_nlg.search.table import ID_LIMIT, MISSING, key_of, lift, look_up, mix, together
 
 # The columns of `Query.contexts`. Its first three hold the rows of `Query.fields` that make up its key.
-SECTION, SLOT, HOST, GUESS = range(3, 7)
+# LENIENT says that a guess with no evidence may still fill the slot, as a last resort.
+SECTION, SLOT, HOST, GUESS, LENIENT = range(3, 8)
 SURE, NEEDS_EVIDENCE, SAFE = range(3)
 # The places in `Query.anchors`: the terms that a phrase has to go with, or 0.
 SUBJECT, OBJECT, VERB = range(3)
 UNKNOWN = ID_LIMIT - 1  # an object that the corpus lacks, so that nothing is known to go with it
-_LEAST_LIFTS = (0.5, 0.9, 0.3, 0.5, 0.9)  # The last two are for the first words of compounds.
+_LEAST_LIFTS = (0.6, 0.9, 0.3, 0.6, 0.9)  # The last two are for the first words of compounds.
 _MAX_VOTES = 40
 _WEAK_BELOW = 0.001
 _UNFOUNDED = 0.005  # what is left of a guess that has no evidence
@@ -26,14 +27,14 @@ _ONE, _MANY = (bits("subject_one"), bits("object_one")), (bits("subject_many"), 
 
 
 class Query(NamedTuple):
-    contexts: np.ndarray  # int64 [contexts, 7], those of one slot together
+    contexts: np.ndarray  # int64 [contexts, 8], those of one slot together
     weights: np.ndarray  # float64 [contexts]; 0 switches one off
     fields: np.ndarray  # int64 [fields, 2]: a term and a more general one, or MISSING
     anchors: np.ndarray  # int64 [5]
     banned: np.ndarray  # int64: terms that would repeat the triple
     wanted: int  # if not 0, only wordings with this spelling count, however weak their evidence
     is_familiar: bool  # The corpus knows both nouns, so a guess with no evidence against it is better than nothing.
-    is_direct: bool  # No preposition says where the subject is already.
+    is_direct: bool  # The verb is an action, and no preposition says where it happens already.
 
 
 class Breadth(NamedTuple):
@@ -50,7 +51,7 @@ def _agreement(table: np.ndarray, anchors: np.ndarray, term: int) -> float:
     factor = 1.0
     for place in range(len(anchors)):
         if anchors[place] and term:
-            factor *= min(1.0, lift(table, term, anchors[place]) / _LEAST_LIFTS[place]) ** 2
+            factor *= min(1.0, lift(table, term, anchors[place]) / _LEAST_LIFTS[place]) ** 3
     return factor
 
 
@@ -62,7 +63,12 @@ def _has_evidence(table: np.ndarray, query: Query, term: int, is_place: bool) ->
     if is_place and query.is_direct and with_subject >= 5 and lift(table, term, subject) >= 2.5:
         return True
     least_lift = 1.5 if together(table, term, closest) >= 3 else 3.0
-    return with_subject >= 2 and closest > 0 and lift(table, term, closest) >= least_lift
+    return (
+        with_subject >= 2
+        and lift(table, term, subject) >= 0.9
+        and closest > 0
+        and lift(table, term, closest) >= least_lift
+    )
 
 
 @lean_inner
@@ -93,7 +99,7 @@ def _vote(
 
 @lean_inner
 def _group_weight(
-    table: np.ndarray, phrases: Phrases, query: Query, host: int, group: int, tally: np.ndarray
+    table: np.ndarray, phrases: Phrases, query: Query, context: int, group: int, tally: np.ndarray
 ) -> tuple[float, float]:
     """Return the weight of the group's wordings, and what a neutral one gets besides."""
     topic = phrases.wordings[phrases.groups[group, 0], 3]
@@ -104,14 +110,17 @@ def _group_weight(
             return 0.0, 0.0
         agreement += 0.01
     safe, risky = tally[group, SAFE], tally[group, NEEDS_EVIDENCE] * (query.is_familiar or query.wanted != 0)
-    other = query.anchors[SUBJECT] if host else query.anchors[OBJECT] if query.anchors[OBJECT] else query.anchors[VERB]
+    other = query.anchors[OBJECT] if query.anchors[OBJECT] else query.anchors[VERB]
+    other = query.anchors[SUBJECT] if query.contexts[context, HOST] else other
     if not query.wanted and not (other and together(table, topic, other) >= 3):
         safe *= _UNFOUNDED
     if not query.wanted and not _has_evidence(table, query, topic, phrases.groups[group, 2] > 0):
-        risky *= _UNFOUNDED
+        risky *= _UNFOUNDED * query.contexts[context, LENIENT]
     # A phrase that would suit every request is dull.
     rarity = min(1.0, (together(table, 0, 0) + 20_000) / 200 / phrases.groups[group, 1])
     scale = agreement * rarity**0.6
+    if not phrases.groups[group, 2] and not query.wanted:  # Captions call nearly everyone "young".
+        scale *= min(1.0, 3 * rarity) ** 4
     return (tally[group, SURE] + safe + risky) * scale, 0.4 * (tally[group, SAFE] - safe) * scale
 
 
@@ -197,9 +206,7 @@ def retrieve(
             continue
         for place in range(n_voted):
             group = voted[place]
-            weights[place, 0], weights[place, 1] = _group_weight(
-                table, phrases, query, query.contexts[context, HOST], group, tally
-            )
+            weights[place, 0], weights[place, 1] = _group_weight(table, phrases, query, context, group, tally)
             weights[place, 2] = weights[place, 0] + weights[place, 1] * (
                 phrases.wordings[phrases.groups[group, 0], 2] >= NEUTRAL
             )

@@ -2,8 +2,8 @@
 
 from mcts_nlg.english import closed, lexicon
 from mcts_nlg.english.parts import Part
-from mcts_nlg.grammar.determiners import BARE, COUNTED, DEFINITE, POSSESSED, RARE, Determiners, possessive_of
 from mcts_nlg.grammar.clause import Clause
+from mcts_nlg.grammar.determiners import BARE, COUNTED, DEFINITE, POSSESSED, RARE, Determiners, possessive_of
 from mcts_nlg.grammar.marks import bits
 from mcts_nlg.grammar.rules import RuleList, Speller
 from mcts_nlg.grammar.tokens import GIVEN, phrase
@@ -18,7 +18,7 @@ _DETERMINERS = {
         (BARE, "@indefinite", [("DT", "some")], 0.1, True),
     ],
     "many": [
-        (COUNTED, "@indefinite", [("CD", "two")], 0.3, True),
+        (COUNTED, "@indefinite", [("CD", "two")], 0.2, True),
         (COUNTED, "@indefinite", [("CD", "three")], 0.05, True),
         (COUNTED, "@indefinite", [("JJ", "several")], 0.05, True),
         (COUNTED, "@definite", [("DT", "the"), ("CD", "two")], 0.005, True),
@@ -65,7 +65,7 @@ class RoleRules:
                         f"{slot}<{role}>", self._speller.tokens(leaves), share * weights[kind] / top, common | own
                     )
             if weights[POSSESSED] and only in (None, ["<possessive>"]):
-                own = bits("weak") * (weights[POSSESSED] < 0.15 * top)
+                own = bits("weak") * (weights[POSSESSED] < 0.15 * top) | bits("extras") * (weights[POSSESSED] < top)
                 self._rules.add("@possessive", [self._rules.token("@his")], weights[POSSESSED] / top, common | own)
 
     def add_pronouns(self, subject: Part) -> None:

@@ -137,13 +137,11 @@ def compile_constructions(grammar: Constructions, speller: Speller, steered: boo
         if is_symbol(item):
             reached.add(item)
             return rules.token(item)
-        return (
-            tokens.CLOSE
-            if item == ")"
-            else tokens.opening(item[1:])
-            if item[0] == "("
-            else speller.token(*item.split("/"))
-        )
+        if item[0] in "()":
+            return tokens.CLOSE if item == ")" else tokens.opening(item[1:])
+        tag, word = item.split("/")
+        term = speller.model.term_ids.get(word, 0) if tag == "NN" else 0  # so that it is not said twice
+        return speller.token(tag, word) | term << tokens.TERM_SHIFT
 
     for rule in sorted(grammar.rules, key=lambda rule: grammar.symbols[rule.symbol]):
         if rule.symbol in reached and (steered or not bits(rule.marks) & bits("steered")):

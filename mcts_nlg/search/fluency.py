@@ -28,7 +28,7 @@ MAX_TOKENS, MAX_RULES, MAX_TERMS = 256, 192, 30
 N_TOKENS, N_RULES, N_TERMS, LENGTH, LEAF, WORLD, ALL_MARKS, TEXT, TAGS, SKELETON = range(10)
 _PREPOSITION, _CLOSING, _DETERMINER = LABEL_IDS["IN"], LABEL_IDS["."], LABEL_IDS["DT"]
 _GIVEN_FLOOR = -6.0
-_SAME_PREPOSITION, _STRANGE_PAIR, _UNSEEN_PLACES = 0.25, 0.5, 1.0
+_SAME_PREPOSITION, _STRANGE_PAIR, _UNSEEN_PLACES = 0.25, 0.7, 2.0
 
 
 class Candidates(NamedTuple):
@@ -76,7 +76,7 @@ def _spell_articles(run: np.ndarray, n_tokens: int, articles: Articles) -> bool:
 
 
 @lean_inner
-def _words_score(table: np.ndarray, candidates: Candidates, row: int) -> float:
+def _words_score(table: np.ndarray, candidates: Candidates, row: int, articles: Articles) -> float:
     """Return the trigram log probability per word, less repeated prepositions. Note the hashes and the terms."""
     run, notes, terms = candidates.tokens[row], candidates.notes[row], candidates.terms[row]
     first = second = BOUNDARY
@@ -89,7 +89,10 @@ def _words_score(table: np.ndarray, candidates: Candidates, row: int) -> float:
             continue
         text, tags = mix(text, token & SPELLING), mix(tags, token & SHAPE)
         # The triple's words must be said however rare they are. Their full cost would reward padding to spread it.
-        total += max(log_prob(table, first, second, word_of(token)), _GIVEN_FLOOR if token & GIVEN else -np.inf)
+        least = _GIVEN_FLOOR if token & GIVEN else -np.inf
+        if word_of(token) == articles.an:  # Nor should a noun lose by starting with a vowel.
+            least = log_prob(table, first, second, articles.a)
+        total += max(log_prob(table, first, second, word_of(token)), least)
         first, second, n_words = second, word_of(token), n_words + (not token & SILENT)
         if label_of(token) == _PREPOSITION:
             for earlier in range(place):
@@ -122,5 +125,7 @@ def _clashes(table: np.ndarray, rules: Rules, derivation: np.ndarray, n_rules: i
 def assess(table: np.ndarray, rules: Rules, candidates: Candidates, row: int, articles: Articles) -> float:
     notes = candidates.notes[row]
     has_articles = _spell_articles(candidates.tokens[row], notes[N_TOKENS], articles)
-    score = _words_score(table, candidates, row) - _clashes(table, rules, candidates.rules[row], notes[N_RULES])
+    score = _words_score(table, candidates, row, articles) - _clashes(
+        table, rules, candidates.rules[row], notes[N_RULES]
+    )
     return score if has_articles else -np.inf

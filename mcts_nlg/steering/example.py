@@ -84,7 +84,7 @@ def _fill(example: Tree, sentence: Tree, anywhere: list[Tree]) -> Tree:
     if example.is_leaf:
         return example
     partners = [Tree("")] * len(example.children)
-    labels = ([child.label for child in node.children] for node in (example, sentence))
-    for first, other, size in difflib.SequenceMatcher(None, *labels).get_matching_blocks():
+    wanted, found = ([child.label for child in node.children] for node in (example, sentence))
+    for first, other, size in difflib.SequenceMatcher(None, wanted, found).get_matching_blocks():
         partners[first : first + size] = sentence.children[other : other + size]
     return Tree(example.label, tuple(_fill(*pair, anywhere) for pair in zip(example.children, partners, strict=True)))
