@@ -1,3 +1,4 @@
+import itertools
 import os
 import subprocess
 import sys
@@ -5,6 +6,8 @@ import sys
 import pytest
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+SUBJECTS = ["wizard", "knight", "farmer", "pilot"]
+EVENTS = [("brewing", "potion", "tower"), ("polishing", "shield", "castle"), ("guarding", "dragon", "cave")]
 
 
 @pytest.fixture
@@ -19,3 +22,17 @@ def run(tmp_path):
         return result
 
     return run_module
+
+
+@pytest.fixture(scope="session")
+def fantasy_trees(tmp_path_factory):
+    """An invented corpus in which each event has its own place."""
+    lines = []
+    for subject, (verb, thing, place), quality, _ in itertools.product(SUBJECTS, EVENTS, ["", "(JJ green)"], range(12)):
+        where = f"(PP (IN in) (NP (DT a) (NN {place})))"
+        action = f"(VP (VBZ is) (VP (VBG {verb}) (NP (DT a) {quality} (NN {thing})) {where}))"
+        lines.append(f"(ROOT (S (NP (DT A) (NN {subject})) {action} (. .)))")
+        lines.append(f"(ROOT (S (NP (DT A) (NN {subject})) (VP (VBZ stands) {where}) (. .)))")
+    path = tmp_path_factory.mktemp("corpus") / "fantasy.mrg"
+    path.write_text("\n".join(lines))
+    return path
