@@ -2,14 +2,13 @@
 
     python -m benchmarks.coverage --data DIR [--split val] [--show 20]
 
-A slot may hold any shape that it takes for one of 1,500 triples of the fitted corpus, or for a few with pronouns,
+A slot may hold any shape that it takes for one of the commoner triples of the fitted corpus, or for a few with pronouns,
 names and "be". Marks are not checked, since the sentence's own triple and options are not known.
 """
 
 import argparse
 import functools
 import itertools
-import random
 from collections import defaultdict
 from pathlib import Path
 
@@ -39,7 +38,7 @@ OTHER_TRIPLES = [
 
 def rule_shapes():
     planner, shapes = Planner(Model.load()), defaultdict(set)
-    for triple in [*random.Random(0).sample(known_triples(planner.model), 1500), *OTHER_TRIPLES]:
+    for triple in [*known_triples(planner.model), *OTHER_TRIPLES]:
         try:
             rules = planner.plan(Request(triple), Style(steered=True, modal="can")).rules
         except InputError:

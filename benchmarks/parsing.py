@@ -8,17 +8,15 @@ DIR holds coco.SPLIT.tsv.gz, snli.SPLIT.tsv.gz and masc.SPLIT.mrg.gz. Times are 
 import argparse
 import itertools
 import json
-import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import torch
 
+from benchmarks.timing import cpu_seconds, run_python
 from gvae.cli.display import table
 from gvae.io.batches import chunks
 from gvae.io.files import read_lines
@@ -37,16 +35,6 @@ Row = tuple[str, str]
 def texts_and_trees(data: Path, name: str, split: str) -> tuple[list[str], list[Tree]]:
     file = data / f"{name}.{split}.tsv.gz"
     return [line.split("\t")[1] for _, line in read_lines(file)], list(read_trees(file))
-
-
-def cpu_seconds(work: Callable[[], object], repeats: int) -> float:
-    """Return the median of several runs."""
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return statistics.median(times)
 
 
 def accuracy(parser: Parser, data: Path, split: str) -> Iterator[Row]:
@@ -82,13 +70,8 @@ def whole_command(texts: list[str], parser_arguments: list[str]) -> Iterator[Row
         with tempfile.TemporaryDirectory() as folder:
             source = Path(folder) / "captions.txt"
             source.write_text("\n".join(itertools.islice(itertools.cycle(texts), n_captions)), encoding="utf-8")
-            command = [sys.executable, "-m", "gvae.prepare", f"input={source}", f"output={folder}/trees.tsv"]
-            with subprocess.Popen([*command, *parser_arguments], env=os.environ | {"OMP_NUM_THREADS": "1"}) as child:
-                _, status, usage = os.wait4(child.pid, 0)
-            if status:
-                sys.exit("gvae.prepare failed.")
-        figure = f"{usage.ru_utime + usage.ru_stime:.1f} s, {usage.ru_maxrss / 1024:.0f} MB"
-        yield f"`gvae.prepare` on {n_captions:,} captions, start-up included", figure
+            figure = run_python(folder, "-m", "gvae.prepare", f"input={source}", "output=trees.tsv", *parser_arguments)
+        yield f"`gvae.prepare` on {n_captions:,} captions, start-up included", str(figure)
 
 
 def main() -> None:
@@ -102,7 +85,6 @@ def main() -> None:
     torch.set_num_threads(1)
     settings = {"path": options.parser, "device": "cpu"}
     texts, trees = texts_and_trees(options.data, "coco", options.split)
-    # Linux counts this process's memory in a child's peak, so the commands run while it is still small.
     commands = list(whole_command(texts, [f"parser.{key}={value}" for key, value in settings.items() if value]))
     parser = load_parser(settings)
     rows = [*accuracy(parser, options.data, options.split), *speed(parser, texts, trees, options), *commands]

@@ -1,0 +1,44 @@
+"""Run the scripts in `judge/`, which have an environment of their own. docs/benchmarks.md says how to make it."""
+
+import json
+import subprocess
+import tempfile
+from pathlib import Path
+
+from gvae import InputError
+
+SCRIPTS = Path(__file__).with_name("judge")
+SPACY = "models/en_core_web_trf/en_core_web_trf-3.8.0"
+BLLIP = "models/lib/nltk_data/models/bllip_wsj_no_aux"
+
+
+def read_requests(path):
+    return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+
+
+def run_script(home, script, *arguments):
+    command = [home / "bin" / "python", SCRIPTS / script, *arguments]
+    return subprocess.run(command, check=True, capture_output=True, text=True)
+
+
+def judged(home, rows, steering=False):
+    """Return the figures of `judge.py` for requests with their sentences, or those of `tree_distance.py`."""
+    with tempfile.NamedTemporaryFile("w", suffix=".jsonl", encoding="utf-8") as results:
+        results.writelines(json.dumps(row) + "\n" for row in rows)
+        results.flush()
+        models = [home / SPACY, home / BLLIP] if steering else [home / SPACY]
+        script = "tree_distance.py" if steering else "judge.py"
+        return json.loads(run_script(home, script, *models, results.name).stdout.splitlines()[-1])
+
+
+def answered(generator, requests, **options):
+    """Return each request with its sentences: none if it is refused."""
+    rows = []
+    for request in requests:
+        own = {name: request[name] for name in ("n", "length", "like") if name in request}
+        try:
+            sentences = [sentence.text for sentence in generator.generate(request["svo"], **own | options)]
+        except InputError:
+            sentences = []
+        rows.append(request | {"sentences": sentences})
+    return rows

@@ -1,0 +1,90 @@
+"""Judge the generator's sentences, and print a Markdown table.
+
+python -m benchmarks.quality --data DIR --judge JUDGE_FOLDER [--split val]
+"""
+
+import argparse
+import itertools
+from collections import Counter
+from pathlib import Path
+
+from benchmarks.judging import answered, judged, read_requests
+from gvae.cli.display import table
+from mcts_nlg import Generator
+from mcts_nlg.english import closed, lexicon
+
+FIGURES = ("roles", "length", "usable", "shapes", "padded", "nll_gap")
+# Written for this benchmark. No caption has any of these subjects.
+UNSEEN = """auditor,review,ledger diplomat,negotiate,treaty glacier,erode,valley senator,propose,amendment
+chemist,synthesize,enzyme landlord,evict,tenant historian,analyze,manuscript plumber,unclog,drain
+magistrate,dismiss,lawsuit beetle,devour,larva economist,forecast,inflation botanist,classify,fern
+heiress,inherit,fortune locksmith,duplicate,key astronomer,discover,comet smuggler,conceal,contraband
+notary,certify,affidavit weaver,dye,yarn janitor,disinfect,corridor editor,reject,essay
+virus,infect,host archaeologist,unearth,urn pharmacist,dispense,medication lobbyist,persuade,legislator
+detective,gather,evidence therapist,counsel,couple hacker,exploit,vulnerability curator,restore,fresco
+physicist,rely on,theorem apprentice,mop up,spill""".replace("rely on", "rely_on").replace("mop up", "mop_up")
+_FUNCTION_WORDS = set("a an the is are was were has have had will be been being by who that there".split())
+
+
+def commonest_addition(rows):
+    """Return the added phrase that the most sentences have, and their share.
+
+    A phrase is a run of added words, cut before each preposition, without its articles and auxiliaries.
+    """
+    counts = Counter()
+    for row in rows:
+        given = " ".join(row["svo"]).split()
+        own = {form for word in given for form in (*lexicon.read_noun(word)[0][:2], *lexicon.read_verb(word)[0][:5])}
+        for text in row["sentences"]:
+            words, phrases = text.lower().replace(",", "").rstrip(".").split(), set()
+            for is_own, group in itertools.groupby(words, lambda word, own=own: word in own):
+                run = [] if is_own else [word for word in group if word not in _FUNCTION_WORDS]
+                starts = sorted({0, *(place for place, word in enumerate(run) if word in closed.PREPOSITIONS)})
+                phrases |= {" ".join(run[a:b]) for a, b in itertools.pairwise([*starts, len(run)])}
+            counts.update(phrases - closed.PREPOSITIONS - {""})
+    phrase, count = counts.most_common(1)[0]
+    return phrase, count / sum(len(row["sentences"]) for row in rows)
+
+
+def main():
+    cli = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    cli.add_argument("--data", type=Path, required=True)
+    cli.add_argument("--judge", type=Path, required=True)
+    cli.add_argument("--split", default="test")
+    args = cli.parse_args()
+    generator = Generator.load()
+    requests, edge = (read_requests(args.data / f"{name}.{args.split}.jsonl") for name in ("requests", "edge_requests"))
+    unseen = [{"svo": svo.replace("_", " ").split(","), "length": [3, 12], "n": 10} for svo in UNSEEN.split()]
+    sets = {
+        f"`requests.{args.split}`": requests,
+        **{
+            f"Its triples at {low}-{low + 2} words": [
+                {"svo": r["svo"], "n": 10, "length": [low, low + 2]} for r in requests
+            ]
+            for low in (4, 5)
+        },
+        "30 triples of words that captions lack": unseen,
+        f"`edge_requests.{args.split}`, 3-5 words": edge[:30],
+        f"`edge_requests.{args.split}`, 13-20 words": edge[30:],
+    }
+    answers = {name: answered(generator, own) for name, own in sets.items()}
+    figures = (judged(args.judge, rows) for rows in answers.values())
+    print(
+        table(
+            ("Requests", *FIGURES),
+            ([name, *(f.get(k, "") for k in FIGURES)] for name, f in zip(sets, figures, strict=True)),
+        )
+    )
+    print(
+        "\nThe commonest added phrase is {!r}, in {:.1%} of the sentences.".format(
+            *commonest_addition(next(iter(answers.values())))
+        )
+    )
+    lengths = itertools.product(requests, range(8, 17))
+    singles = answered(generator, [{"svo": request["svo"], "length": length, "n": 1} for request, length in lengths])
+    n_refused = sum(not row["sentences"] for row in singles)
+    print(f"{n_refused} of {len(singles)} requests for one length from 8 to 16 are refused.")
+
+
+if __name__ == "__main__":
+    main()

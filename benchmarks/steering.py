@@ -1,0 +1,98 @@
+"""Compare the ways to follow an example at about equal time, and print a Markdown table.
+
+    python -m benchmarks.steering --data DIR --judge JUDGE_FOLDER [--split val]
+
+Each variant's batches are scaled until it takes the default's CPU time on the val file.
+"""
+
+import argparse
+import copy
+import time
+from pathlib import Path
+
+import torch
+
+from benchmarks.judging import answered, judged, read_requests
+from gvae import SyntaxSpace
+from gvae.cli.display import table
+from mcts_nlg import Generator
+from mcts_nlg.grammar.clause import read_clause
+from mcts_nlg.model import Model
+from mcts_nlg.settings import read_group
+
+ALONE = {"rerank": False, "reread": 0}  # Nothing but the guide chooses.
+# A name, whether its GVAE is trained, and its changes to the search and the reward.
+VARIANTS = [
+    ("The default", True, {}, {}),
+    ("`reward=latent`", True, {}, {"rerank": False}),
+    ("`reward=distance`", True, {}, {"guide": "distance"}),
+    ("Cosine alone", True, {"hint": 0}, ALONE),
+    ("Cosine alone, of an untrained GVAE", False, {"hint": 0}, ALONE),
+    ("Sampling, then ranking by cosine", True, {"hint": 0, "rounds": 1}, ALONE),
+    ("Exact tree distance alone", True, {"hint": 0}, ALONE | {"guide": "distance"}),
+]
+
+
+def untrained(space):
+    model = copy.deepcopy(space.model)
+    torch.manual_seed(0)
+    for module in model.encoder.modules():
+        if hasattr(module, "reset_parameters"):
+            module.reset_parameters()
+    return SyntaxSpace(model)
+
+
+def timed(generator, requests):
+    answered(generator, requests[:1])
+    start = time.process_time()
+    return answered(generator, requests), (time.process_time() - start) / len(requests)
+
+
+def can_be_exact(model, space, request):
+    """A necessary condition: the example has room for the triple's preposition or direct object, and its compounds."""
+    clause, tree = read_clause(tuple(request["svo"]), model), space.structure(request["like"])
+    phrases = [[child.label for child in node.children] for node in tree.nodes() if node.label in ("VP", "SQ")]
+    if clause.link:
+        has_frame = any("PP" in labels and "NP" not in labels for labels in phrases)
+    else:
+        has_frame = any("NP" in labels or labels[0] == "VBN" for labels in phrases) or "WDT DT" in " ".join(tree.tags())
+    n_compounds = sum(len(part.split()) > 1 for part in request["svo"][::2])
+    in_example = sum(sum(c.label.startswith("NN") for c in node.children) > 1 for node in tree.nodes())
+    has_particle = not clause.particle or "RP" in tree.tags()
+    return has_frame and has_particle and in_example >= n_compounds
+
+
+def main():
+    cli = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    cli.add_argument("--data", type=Path, required=True)
+    cli.add_argument("--judge", type=Path, required=True)
+    cli.add_argument("--split", default="test")
+    args = cli.parse_args()
+    torch.set_num_threads(1)
+    model, space = Model.load(), SyntaxSpace.load(device="cpu")
+    requests, trial = (read_requests(args.data / f"steering_requests.{split}.jsonl") for split in (args.split, "val"))
+    results, budget = {}, None
+    for name, is_trained, search, reward in VARIANTS:
+        own, size = space if is_trained else untrained(space), read_group("search", "uct")["round_size"]
+        for _ in range(3 if budget else 0):
+            seconds = timed(Generator(model, own, search | {"round_size": size}, reward), trial[::10])[1]
+            size = size if name == "`reward=latent`" else round(size * budget / seconds)
+        generator = Generator(model, own, search | {"round_size": size}, reward)
+        budget = budget or timed(generator, trial[::10])[1]
+        results[name] = timed(generator, requests)
+    plain = [{key: value for key, value in request.items() if key != "like"} for request in requests]
+    rows, seconds = timed(Generator(model), plain)
+    results["No steering"] = [request | row for request, row in zip(requests, rows, strict=True)], seconds
+    lines = []
+    for number, (name, (rows, seconds)) in enumerate(results.items()):
+        whole = judged(args.judge, rows, steering=True)
+        last, fluency = (judged(args.judge, rows[-30:], True), judged(args.judge, rows)) if number < 2 else ({}, {})
+        figures = [whole["cut"], whole["exact"], last.get("cut", ""), last.get("exact", "")]
+        lines.append([name, f"{1000 * seconds:.0f}", *figures, fluency.get("roles", ""), fluency.get("nll_gap", "")])
+    print(table(("Guide", "ms", "cut", "exact", "cut, last 30", "exact, last 30", "roles", "nll_gap"), lines))
+    possible = [can_be_exact(model, space, request) for request in requests]
+    print(f"\nThe example has room for the triple in {sum(possible)} of {len(possible)} rows.")
+
+
+if __name__ == "__main__":
+    main()
