@@ -29,21 +29,16 @@ def main(settings: Settings) -> None:
     for name in ("pytorch_lightning", "lightning_fabric"):
         logging.getLogger(name).setLevel(logging.WARNING)
         warnings.filterwarnings("ignore", module=name)  # They advise on loaders and logging that are fixed here.
-    callbacks = [_callback(name, config) for name, config in (settings.callbacks or {}).items() if config]
-    if folder := train(settings, [StepBar(progress), *callbacks], note):
+    callbacks = {name: _instance(name, config) for name, config in (settings.callbacks or {}).items() if config}
+    if folder := train(settings, {"bar": StepBar(progress)} | callbacks, note):
         print(folder.as_posix())
 
 
-def _callback(name: str, config: Any) -> Any:
-    from pytorch_lightning import Callback
-
+def _instance(name: str, config: Any) -> Any:
     try:
-        callback = instantiate(json.loads(json.dumps(config)) if isinstance(config, dict) else {})
+        return instantiate(json.loads(json.dumps(config))) if isinstance(config, dict) else config
     except HydraException as error:
         raise InputError(f"Cannot make callbacks.{name}: {quote(error.__cause__ or error)}. Check it.") from None
-    if not isinstance(callback, Callback):
-        raise InputError(f"callbacks.{name} is no Lightning callback. Name its class in callbacks.{name}._target_.")
-    return callback
 
 
 if __name__ == "__main__":

@@ -6,7 +6,6 @@ bound: 384  # the width in which steps are bound to their places, and read back
 hidden: 192  # of the GRU
 always_finish: true  # mask the rules after which a tree could not end within data.max_steps
 prior_components: 1024  # Gaussians fitted to the training codes, for sampling; 0 is N(0, I)
-prior_spread: 1.6
 
 reconstruction: cross_entropy
 noise_scale: 1.0

@@ -6,7 +6,6 @@ hidden: 501
 layers: 3
 always_finish: false
 prior_components: 0  # N(0, I)
-prior_spread: 1.0
 
 reconstruction: binary_cross_entropy
 noise_scale: 0.01

@@ -12,14 +12,12 @@ class Prior(nn.Module):
     """An even mixture of Gaussians, each with the mean and the covariance of a few neighbouring training codes.
 
     Codes fill only a thin part of the space, so N(0, I) would mostly miss them. With no components it is N(0, I).
-    `spread` multiplies the standard deviations.
     """
 
     groups: Tensor  # float16 [components, GROUP_SIZE, latent]
 
-    def __init__(self, n_components: int, latent: int, spread: float) -> None:
+    def __init__(self, n_components: int, latent: int) -> None:
         super().__init__()
-        self.spread = spread
         self.register_buffer("groups", torch.ones(n_components, GROUP_SIZE, latent, dtype=torch.float16))
 
     def fit(self, codes: np.ndarray) -> None:
@@ -45,5 +43,5 @@ class Prior(nn.Module):
         components = rng.permutation((np.arange(n) + rng.random(n)) * n_components // n).astype(int)
         groups = self.groups.cpu().numpy()[components].astype(np.float32)
         means, noise = groups.mean(1, keepdims=True), rng.standard_normal((n, 1, GROUP_SIZE), np.float32)
-        points = (means + self.spread / GROUP_SIZE**0.5 * noise @ (groups - means))[:, 0]
+        points = (means + noise @ (groups - means) / GROUP_SIZE**0.5)[:, 0]
         return points / np.sqrt(np.square(points).mean(1, keepdims=True))

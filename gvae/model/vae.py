@@ -44,7 +44,7 @@ class GrammarVAE(nn.Module):
         self.encoder = encoder(grammar, self.max_steps, model)
         self.decoder = decoder(grammar, self.max_steps, model)
         self.stack = StackMachine(grammar, self.automaton, self.max_steps, finish=model["always_finish"])
-        self.prior = Prior(model["prior_components"], self.latent, model["prior_spread"])
+        self.prior = Prior(model["prior_components"], self.latent)
 
     @property
     def device(self) -> torch.device:

@@ -76,18 +76,19 @@ def to_svg(tree: Tree) -> str:
 
 def row_to_svg(trees: Sequence[Tree], captions: Sequence[str] = (), per_row: int = 5) -> str:
     """Draw trees side by side, `per_row` to a row, each under its caption if there is one."""
-    shapes, top, full_width = [], 0.0, 0.0
+    layouts, titles = [layout(tree) for tree in trees], [_printable(text) for text in captions or [""] * len(trees)]
+    needed = [max(each.width, len(title)) + _GAP for each, title in zip(layouts, titles, strict=True)]
+    columns = [max(needed[column::per_row]) for column in range(min(per_row, len(trees)))]
+    shapes, top = [], 0
     for first in range(0, len(trees), per_row):
-        left, layouts = 1.0, [layout(tree) for tree in trees[first : first + per_row]]
-        for number, (nodes, width, _) in enumerate(layouts, first):
-            caption = _printable(captions[number]) if captions else ""
-            room = max(width, len(caption))
-            if caption:
-                shapes.append(_text(caption, left + room / 2, top, WORD_COLOUR))
-            shapes += _shapes(nodes, left + (room - width) / 2 + 0.5, top + bool(captions))
-            left += room + _GAP
-        top, full_width = top + max(each.height for each in layouts) + bool(captions), max(full_width, left - _GAP + 1)
-    width, height = round(full_width * CHARACTER_WIDTH), round(top * ROW_HEIGHT)
+        row = layouts[first : first + per_row]
+        for column, (nodes, own_width, _) in enumerate(row):
+            centre = sum(columns[:column]) + columns[column] / 2
+            if captions:
+                shapes.append(_text(titles[first + column], centre, top, WORD_COLOUR))
+            shapes += _shapes(nodes, centre - own_width / 2 + 1, top + bool(captions))
+        top += max(each.height for each in row) + bool(captions)
+    width, height = round(sum(columns) * CHARACTER_WIDTH), top * ROW_HEIGHT
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
         f'font-family="monospace" font-size="{FONT_SIZE}" text-anchor="middle">'

@@ -16,6 +16,7 @@ from gvae.training.figures import Overview, surface_figure, trees_figure
 
 _N_PAIRS = 3
 _CANDIDATES = 60
+_TREES_PER_ROW = 3  # More would be too small to read in TensorBoard's cards.
 
 
 class Board(pl.Callback):
@@ -31,7 +32,7 @@ class Board(pl.Callback):
         if trainer.is_global_zero and isinstance(trainer.logger, TensorBoardLogger):
             space = module.space()
             for number, (a, b) in enumerate(np.nan_to_num(space.encode_flat(self._ends)).reshape(_N_PAIRS, 2, -1), 1):
-                figure = trees_figure(space.decode(np.linspace(a, b, N_STEPS)), N_STEPS)
+                figure = trees_figure(space.decode(np.linspace(a, b, N_STEPS)), _TREES_PER_ROW)
                 _log_figure(trainer.logger, f"interpolation/pair_{number}", figure, trainer.global_step)
 
     def log_finished(self, trainer: pl.Trainer, module: Any, overview: Overview) -> None:

@@ -27,7 +27,6 @@ _RANGES: dict[str, tuple[float, float]] = {
     "model.hidden": (1, 4096),
     "model.layers": (1, 16),
     "model.prior_components": (0, 16384),
-    "model.prior_spread": (0, 10),
     "model.convolutions": (0, 16),
     "model.pairs": (0, 256),
     "model.learning_rate": (1e-9, 1),

@@ -35,10 +35,13 @@ _STEP_OPTIONS = ("max_steps", "val_check_interval", "log_every_n_steps")
 _OWN_TRAINER_OPTIONS = ("callbacks", "plugins", "use_distributed_sampler", "check_val_every_n_epoch")
 
 
-def train(settings: Mapping[str, Any], callbacks: Sequence[pl.Callback], note: Callable[[str], None]) -> Path | None:
+def train(settings: Mapping[str, Any], callbacks: Mapping[str, Any], note: Callable[[str], None]) -> Path | None:
     """Train, or resume the same job. Return the model's folder, or None on any rank but the first."""
     check_settings(settings)
     _check_trainer(settings["trainer"])
+    for name, callback in callbacks.items():
+        if not isinstance(callback, pl.Callback):
+            raise InputError(f"callbacks.{name} is no Lightning callback. Name its class in callbacks.{name}._target_.")
     note, saved = rank_zero_only(note), _saved_settings(settings)
     job = fingerprint(saved, *filter(None, (settings["data"]["path"], settings["data"]["grammar"])))
     folder = Path(settings["output"] or _free_folder(job))
@@ -48,7 +51,7 @@ def train(settings: Mapping[str, Any], callbacks: Sequence[pl.Callback], note: C
         with FileLock(folder / f".rank-{rank}.lock", blocking=False) as lock:
             try:
                 checkpoint = _checkpoint_of(job, folder, settings["overwrite"])
-                is_first_rank = _run(settings, saved, job, folder, checkpoint, callbacks, note)
+                is_first_rank = _run(settings, saved, job, folder, checkpoint, list(callbacks.values()), note)
             finally:
                 Path(lock.lock_file).unlink(missing_ok=True)
     except Timeout:
