@@ -2,7 +2,7 @@
 
     python -m benchmarks.coverage --data DIR [--split val] [--show 20]
 
-A slot may hold any shape that it takes for one of the commoner triples of the fitted corpus, or for a few with pronouns,
+A slot may hold any shape that it takes for one of the fitted corpus's commoner triples, or for a few with pronouns,
 names and "be". Marks are not checked, since the sentence's own triple and options are not known.
 """
 

@@ -1,5 +1,6 @@
 """Run the scripts in `judge/`, which have an environment of their own. docs/benchmarks.md says how to make it."""
 
+import argparse
 import json
 import subprocess
 import tempfile
@@ -10,6 +11,14 @@ from gvae import InputError
 SCRIPTS = Path(__file__).with_name("judge")
 SPACY = "models/en_core_web_trf/en_core_web_trf-3.8.0"
 BLLIP = "models/lib/nltk_data/models/bllip_wsj_no_aux"
+
+
+def judging_arguments(doc):
+    cli = argparse.ArgumentParser(description=doc, formatter_class=argparse.RawTextHelpFormatter)
+    cli.add_argument("--data", type=Path, required=True)
+    cli.add_argument("--judge", type=Path, required=True)
+    cli.add_argument("--split", default="test")
+    return cli.parse_args()
 
 
 def read_requests(path):

@@ -3,12 +3,10 @@
 python -m benchmarks.quality --data DIR --judge JUDGE_FOLDER [--split val]
 """
 
-import argparse
 import itertools
 from collections import Counter
-from pathlib import Path
 
-from benchmarks.judging import answered, judged, read_requests
+from benchmarks.judging import answered, judged, judging_arguments, read_requests
 from gvae.cli.display import table
 from mcts_nlg import Generator
 from mcts_nlg.english import closed, lexicon
@@ -47,11 +45,7 @@ def commonest_addition(rows):
 
 
 def main():
-    cli = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    cli.add_argument("--data", type=Path, required=True)
-    cli.add_argument("--judge", type=Path, required=True)
-    cli.add_argument("--split", default="test")
-    args = cli.parse_args()
+    args = judging_arguments(__doc__)
     generator = Generator.load()
     requests, edge = (read_requests(args.data / f"{name}.{args.split}.jsonl") for name in ("requests", "edge_requests"))
     unseen = [{"svo": svo.replace("_", " ").split(","), "length": [3, 12], "n": 10} for svo in UNSEEN.split()]

@@ -5,14 +5,12 @@
 Each variant's batches are scaled until it takes the default's CPU time on the val file.
 """
 
-import argparse
 import copy
 import time
-from pathlib import Path
 
 import torch
 
-from benchmarks.judging import answered, judged, read_requests
+from benchmarks.judging import answered, judged, judging_arguments, read_requests
 from gvae import SyntaxSpace
 from gvae.cli.display import table
 from mcts_nlg import Generator
@@ -63,11 +61,7 @@ def can_be_exact(model, space, request):
 
 
 def main():
-    cli = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    cli.add_argument("--data", type=Path, required=True)
-    cli.add_argument("--judge", type=Path, required=True)
-    cli.add_argument("--split", default="test")
-    args = cli.parse_args()
+    args = judging_arguments(__doc__)
     torch.set_num_threads(1)
     model, space = Model.load(), SyntaxSpace.load(device="cpu")
     requests, trial = (read_requests(args.data / f"steering_requests.{split}.jsonl") for split in (args.split, "val"))

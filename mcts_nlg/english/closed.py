@@ -86,7 +86,12 @@ PERSON_ADJECTIVES = set(
     "bearded blond blonde lone cute".split()
 )
 # Plurals that name one thing, though a singular with another meaning exists.
-PAIRS = set("glasses pants shorts trousers goods arms clothes stairs".split())
+PAIRS = set("glasses shorts goods arms clothes stairs".split())
+# These have no singular, though lemmatisers give them one.
+ALWAYS_PLURAL = set(
+    "scissors shears pliers tongs tweezers binoculars goggles sunglasses eyeglasses headphones jeans pants trousers "
+    "leggings overalls pajamas pyjamas belongings surroundings earnings outskirts fries cattle personnel".split()
+)
 TIME_ADVERBS = set(
     "today yesterday tonight tomorrow outside outdoors indoors again together alone here early late".split()
 )

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from gvae.io.folder import load_folder
 from mcts_nlg.english import spelling
+from mcts_nlg.english.closed import ALWAYS_PLURAL, PAIRS
 from mcts_nlg.packing import unpack_lines
 
 BUNDLED_LEXICON = Path(__file__).resolve().parents[1] / "bundled" / "lexicon"
@@ -63,12 +64,17 @@ def noun(singular: str) -> Noun:
 @functools.lru_cache(_CACHED)
 def read_noun(word: str) -> tuple[Noun, bool]:
     """Return the noun of which `word` is a form, and whether that form is plural."""
+    if plural := next((form for form in (word, spelling.add_s(word)) if form in ALWAYS_PLURAL), None):
+        kind = noun(plural if has("noun", plural) else plural[:-1]).kind
+        return Noun(plural, plural, kind, frozenset({"plural_only"})), True
     if fields := entry("plural", word):
         return noun(fields[0]), True
-    if has("noun", word):
-        return noun(word), "plural_only" in noun(word).traits
     guesses = [stem for stem in spelling.stems(word) if word in (noun(stem).plural, spelling.add_s(stem))]
     known = [stem for stem in guesses if has("noun", stem)]
+    is_plural_only = "plural_only" in noun(word).traits
+    # "Bars" has an entry of its own, but is far more often the plural of "bar".
+    if has("noun", word) and not (is_plural_only and known and word not in PAIRS):
+        return noun(word), is_plural_only
     if known or (guesses and not word.endswith(("ss", "us", "is", "'s"))):
         return noun((known or guesses)[0])._replace(plural=word), True
     return noun(word), False

@@ -87,6 +87,8 @@ def _fixed(lower: str) -> Part | None:
         return Part("fixed", leaves, (), is_number_fixed=True)
     if lower in ("a", "an", "the", "every", "no", *closed.POSSESSIVES):
         raise InputError(f"{quote(lower)} needs a noun after it.")
+    if lower in ("dozen", "hundred", "thousand", "million"):
+        return Part("fixed", (), (("NNS", f"{lower}s"),), is_plural=True, is_number_fixed=True)
     if lower in closed.DETERMINERS or lower in closed.NUMERALS or _NUMBER.fullmatch(lower):
         leaves = ((_determiner_tag(lower), lower),)
         plural = closed.DETERMINERS.get(lower, "plural" if lower in closed.NUMERALS else None) == "plural"
@@ -137,7 +139,7 @@ def _nominal(words: list[str]) -> Part:
     names, kind = names_of(noun, last.lower(), last_tag.startswith("NN"))
     if number == "singular" and is_plural and "plural_only" not in noun.traits and lexicon.has("noun", head):
         noun, is_plural = lexicon.noun(head), False
-    singular, plural = _cased(noun.singular, head), head if is_plural else _cased(noun.plural, head)
+    singular, plural = _cased(noun.singular, head), _cased(noun.plural, head)
     return Part(
         "common",
         (*modifiers, ("NN", singular)) if "plural_only" not in noun.traits else (),

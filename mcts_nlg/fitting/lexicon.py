@@ -37,7 +37,7 @@ _TRANSITIVE_FRAMES = {8, 9, 10, 11, 14, 15, 16, 17, 18, 19, 20, 21, 24, 25, 30, 
 _FEMALE = re.compile(r"^(\(.*?\) )?(\w+ ){0,2}(woman|women|female|girl|wife|mother|daughter|sister)\b")
 _MALE = re.compile(r"^(\(.*?\) )?(\w+ ){0,3}(man|male|boy|husband|father|son|brother)\b(?! or)")
 # The inflection table puts a rarer form first for these.
-_PLURALS = {"person": "people", "fish": "fish", "aircraft": "aircraft"}
+_PLURALS = {"person": "people", "fish": "fish", "aircraft": "aircraft", "colon": "colons", "graffito": "graffitos"}
 _PARTICIPLES = {"bear": "borne", "wake": "woken", "saw": "sawed", "spit": "spat", "fit": "fitted"}
 _PASTS = {"quit": "quit"}
 
@@ -150,7 +150,12 @@ def _countability(word: str, plural: str, spellings: list[str], kind: str, usage
     if plural == word and re.search("[^isu]s$", word) and not word.endswith("ics"):
         if n_singular <= n_plural + 1 and (kind != "other" or n_plural or _senses(word[:-1], "n")):
             return ["plural_only"]
-    elif plural == word and kind in ("people", "animal") and n_plural >= n_singular and n_plural + bare > 4 * counted:
+    elif (
+        plural == word
+        and kind in ("people", "animal")
+        and n_plural >= max(1, n_singular)
+        and n_plural + bare > 4 * counted
+    ):
         return ["plural_only"]
     if plural != word:
         counted += usage["determined", plural] // 3

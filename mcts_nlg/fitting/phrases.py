@@ -240,6 +240,9 @@ def _suit(adjectives: Nodes, noun: Mention) -> bool:
     leaves = [leaf for node in adjectives for leaf in node.leaves()]
     if not leaves or leaves[-1].label not in ("JJ", "JJR", "VBN", "VBG") or leaves[0].label in ("CC", ","):
         return False
+    joined = (leaves[place + step] for place, leaf in enumerate(leaves) if leaf.label == "CC" for step in (-1, 1))
+    if not closed.COLOURS.issuperset(map(word, joined)):
+        return False  # "small and large"
     if noun.kind in lexicon.PEOPLE:
         return all(word(leaf) in closed.PERSON_ADJECTIVES for leaf in leaves)
     return leaves[-1].label != "VBG" and not (noun.kind == "animal" and word(leaves[-1]) in ("stuffed", "dead"))

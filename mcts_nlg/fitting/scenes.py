@@ -131,7 +131,8 @@ class SceneReader:
         host = self._host
         if after_noun and host is not None and host is not scene.subject:
             is_subjects = verbs.children[0].label == "VBG" and scene.subject.kind in lexicon.ANIMATE
-            if host.kind in lexicon.ANIMATE or not is_subjects:
+            is_watched = bool(scene.actions) and scene.actions[-1].verb in ("watch", "see", "look", "observe")
+            if host.kind in lexicon.ANIMATE or is_watched or not is_subjects:
                 self.participles.append((host, trim(node)[0]))
                 self.scenes.append(scene := Scene(host))
         elif after_noun and host is not None and verbs.children[0].label == "VBN":

@@ -137,7 +137,8 @@ def add_included(rules: RuleList, speller: Speller, clause: Clause, word: str, i
     elif word.islower() and (lexicon.entry("adjective", lower) == ("mainly",) or lower in closed.COLOURS):
         for role in ROLES:
             if "adjective" not in _closed_kinds(clause.part(role)):
-                rules.add(f"@quality<{role}>", [speller.token("JJ", word)], 0.3 if role == "subject" else 0.1, marks)
+                doubt = bits("weak") * (role == "object" and lower not in closed.COLOURS)
+                rules.add(f"@quality<{role}>", [speller.token("JJ", word)], 0.3, marks | doubt)
     elif verbs and (
         not is_noun
         or sum(speller.model.verb_uses(verbs[0].base)[:3]) > 2 * sum(speller.model.row("noun", noun.singular)) + 2

@@ -31,6 +31,8 @@ def countability(part: Part, uses: list[int]) -> tuple[bool, bool, bool]:
         return False, False, False  # the ground, the air
     if counted + bare >= 6:
         is_mass = bare >= (0.3 if "mass" in traits else 0.6) * (counted + bare)
+        # "Play softball" does not make "hit softball" right.
+        is_mass = is_mass and not (part.noun.kind == "artifact" and "count" in traits)
         is_count = counted >= 0.2 * (counted + bare) or not is_mass
         return is_count, is_mass, is_count and (not is_mass or n_plural >= 0.05 * sum(uses))
     is_count = "count" in traits or (counted + n_plural >= 3 and counted + n_plural > 2 * bare)
@@ -53,7 +55,8 @@ def weigh(part: Part, uses: list[int], with_verb: list[int], may_own: bool, sect
     is_numbered = has_plural and "plural_only" not in part.noun.traits
     usual = [6 * is_count, 3, 6 * is_mass, 0, 0.5 * is_numbered, 0.5 * has_plural, 1.5 * has_plural, 0]
     prior = [seen + guess if guess else 0.0 for seen, guess in zip(uses, usual, strict=True)]
-    if may_own and _is_possessed(part, uses):
+    is_possessed = may_own and _is_possessed(part, uses)
+    if is_possessed:
         prior = [weight * 0.002 for weight in prior]
         prior[POSSESSED], prior[4 + POSSESSED] = 3 + sum(uses[:4]), (1 + sum(uses[4:])) * has_plural
     elif may_own and part.noun.kind in _BELONGINGS:
@@ -64,6 +67,8 @@ def weigh(part: Part, uses: list[int], with_verb: list[int], may_own: bool, sect
         # One rider mostly has one horse, and many riders have many.
         odds = sum(prior[4:]) / sum(prior[:4])
         wanted = min(2 * odds, 1.0) + 0.2 if section == "object of many" else odds * (0.15 if odds < 1 else 1)
+        if is_possessed and section == "object of many" and part.noun.kind == "body":
+            wanted = 50  # "their tails"
         prior[4:] = [weight * wanted / odds for weight in prior[4:]]
     scale = _PSEUDO_COUNTS / sum(prior)
     counts = [seen + scale * guess if guess else 0.0 for seen, guess in zip(with_verb, prior, strict=True)]

@@ -95,7 +95,8 @@ class Planner:
         subject = self._shares(clause, "subject", "subject")
         subject_numbers = _numbers(request, "subject", clause.subject, subject)
         uses = self.model.verb_uses(clause.lemma)
-        if all(subject_numbers) and uses.by_many > 0.8 * uses.total + 5 and clause.subject.noun.kind != "people":
+        is_collective = uses.by_many > 0.8 * uses.total + 5 and (clause.link or clause.object is None)
+        if is_collective and all(subject_numbers) and clause.subject.noun.kind != "people":
             subject_numbers = (1e-3, 1)  # One giraffe does not gather.
         roles.add_part("subject", clause.subject)
         if subject and clause.object and clause.object.style == "adjective":
@@ -174,7 +175,8 @@ def _numbers(request: Request, role: str, part: Part, shares: Determiners | None
     """Return the weights of the singular and the plural."""
     chosen = getattr(request, f"{role}_number")
     has_plural = bool(part.plural) and (sum(shares.plural) > 0 if shares else "mass" not in part.noun.traits)
-    has_plural = has_plural and (part.noun.plural not in closed.PAIRS or chosen == "plural")
+    is_plural_by_habit = shares is not None and sum(shares.singular) < 0.05  # "short" stands for "shorts"
+    has_plural = has_plural and (part.noun.plural not in closed.PAIRS or chosen == "plural" or is_plural_by_habit)
     has_singular = bool(part.singular) and part.noun.plural not in closed.PAIRS
     can_change = not part.is_number_fixed and (has_singular if part.is_plural else has_plural)
     if chosen and (chosen == "plural") != part.is_plural and not can_change:
@@ -185,7 +187,9 @@ def _numbers(request: Request, role: str, part: Part, shares: Determiners | None
     if chosen or part.is_plural or not can_change or not request.extras or shares is None:
         return (0, 1) if (chosen == "plural" if chosen else part.is_plural) else (1, 0)
     singular, plural = sum(shares.singular), sum(shares.plural)
-    if role == "subject":  # Either number is as true of a subject, whatever captions prefer.
+    if is_plural_by_habit:
+        singular /= 10
+    elif role == "subject":  # Either number is as true of a subject, whatever captions prefer.
         singular, plural = max(singular, 2 * plural), max(plural, 0.07 * singular)
     top = max(singular, plural)
     return singular / top, plural / top

@@ -62,6 +62,8 @@ def test_the_plain_sentence_is_among_the_first(generator, svo, options, expected
         ("kitchen,have,stove", ["is having", "had by"]),
         ("people,read,menu", ["a people", "peoples", "persons"]),
         ("man,pick up,box", ["uped", "upping"]),
+        ("sailor,iron,pant", ["a pant ", "a pant."]),
+        ("tailor,use,scissor", ["a scissor", "scissor."]),
         ("he,eat,apple", ["he eating", "by he", "him eat"]),
     ],
 )
