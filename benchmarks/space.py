@@ -39,13 +39,16 @@ from gvae.training.corpus import read_splits
 from gvae.training.loss import loss_terms
 from gvae.training.optimiser import Muon
 
-N_PARSES, N_TRAINING_STEPS, N_TREES, N_QUERIES, N_SCANS = 20, 12, 2048, 50, 1
+N_PARSES, N_TRAINING_STEPS, N_TREES, N_QUERIES, N_SCANS = 20, 12, 2048, 50, 5
+MOST_TAGS = 13
 SMALL, MEDIUM, LARGE = 100, 10_000, 100_000
 A, B = "A boy is riding a horse.", "Two dogs are sleeping on a red sofa."
 
 
 def viterbi(space: SyntaxSpace, trees: list[Tree]) -> Iterator[Row]:
-    grammar, tags = space.model.grammar, [tree.tags() for tree in trees[:: len(trees) // N_PARSES]]
+    """NLTK gives up on long captions, so these have ordinary lengths."""
+    grammar, tags = space.model.grammar, [tree.tags() for tree in trees if len(tree.leaves()) <= MOST_TAGS]
+    tags = tags[:: len(tags) // N_PARSES]
     names = [name if grammar.is_terminal(s) else nltk.Nonterminal(name) for s, name in enumerate(grammar.symbols)]
     productions = [
         nltk.ProbabilisticProduction(names[lhs], [names[symbol] for symbol in rhs], prob=math.exp(log_prob))
@@ -57,7 +60,7 @@ def viterbi(space: SyntaxSpace, trees: list[Tree]) -> Iterator[Row]:
     np.testing.assert_allclose([found[1] for each in symbols if (found := ours.parse(each))], best)
     fast = cpu_seconds(lambda: [ours.parse(each) for each in symbols], 21)
     figures = f"{fast / len(tags) * 1e6:.0f} µs; NLTK {slow / len(tags) * 1e3:.0f} ms; {slow / fast:,.0f}x"
-    yield f"Viterbi, a caption's tags, {len(grammar.rules)} rules, same best score", figures
+    yield f"Viterbi, up to {MOST_TAGS} tags of a caption, {len(grammar.rules)} rules, same best score", figures
 
 
 def training(space: SyntaxSpace) -> Iterator[Row]:
@@ -122,8 +125,8 @@ def searching(space: SyntaxSpace, items: list[Tree], queries: list[Tree]) -> Ite
         truth = distances(shapes(flatten([query])), np.array(0), everything, np.arange(len(items)))
         precisions += [truth[hit.position] <= np.sort(truth)[9] for hit in space.search(query, index)]
     fast = cpu_seconds(lambda: [space.search(each, index) for each in queries], 3) / len(queries)
-    ready, query_shape = [edist_shape(item) for item in items], edist_shape(queries[0])
-    slow = cpu_seconds(lambda: [standard_ted(*query_shape, *item) for item in ready], N_SCANS)
+    ready, scanned = list(map(edist_shape, items)), list(map(edist_shape, queries[:: N_QUERIES // N_SCANS]))
+    slow = cpu_seconds(lambda: [standard_ted(*query, *item) for query in scanned for item in ready], 1) / N_SCANS
     figures = f"{fast * 1e3:.1f} ms; edist scan {slow:.1f} s; {slow / fast:,.0f}x; precision {np.mean(precisions):.3f}"
     yield f"`search` in {len(items):,} indexed captions, k=10", figures
 

@@ -23,6 +23,7 @@ from gvae.syntax.tree import ROOT, Tree
 
 BUNDLED_MODEL = BUNDLED / "gvae"
 CHUNK_SIZE = 4096
+PART_SIZE = 32_768  # Items in one part of an index. Larger parts hold fewer copies of a skeleton.
 MAX_SAMPLES, MAX_STEPS = 1_000_000, 1000
 UNFINISHED = Tree(ROOT)  # What the paper's decoder gives when it runs out of steps.
 
@@ -163,8 +164,8 @@ class SyntaxSpace:
         return str(tree.skeleton()) if self.is_english else tree.text
 
     def _parts(self, items: Iterable[Structure]) -> Iterator[Part]:
-        for number, chunk in enumerate(_chunked(items)):
-            encoded, first = self._encode_all(chunk), number * CHUNK_SIZE
+        for number, chunk in enumerate(_chunked(items, PART_SIZE)):
+            encoded, first = self._encode_all(chunk), number * PART_SIZE
             texts = [item if isinstance(item, str) else item.text for item in chunk]
             yield build_part(encoded.flat, encoded.codes, texts, range(first, first + len(chunk)))
 
@@ -183,10 +184,10 @@ class SyntaxSpace:
         )
 
 
-def _chunked(items: Iterable[Structure]) -> Iterator[list[Structure]]:
+def _chunked(items: Iterable[Structure], size: int = 0) -> Iterator[list[Structure]]:
     if isinstance(items, str | Tree) or not isinstance(items, Iterable):
         raise InputError(f"{quote(items)} is not a list of structures. Put it in a list.")
-    return chunks(items, CHUNK_SIZE)
+    return chunks(items, size or CHUNK_SIZE)
 
 
 def _check_range(name: str, value: int, lowest: int, highest: int) -> None:

@@ -10,7 +10,7 @@ from gvae.syntax.distance import distances, shapes
 from gvae.syntax.flat import FlatTrees
 
 MAX_K = 10_000
-_MIN_CANDIDATES = 200
+_MIN_CANDIDATES = 100
 _CANDIDATES_PER_HIT = 10
 
 
@@ -77,13 +77,15 @@ def nearest(query: FlatTrees, code: np.ndarray, parts: Iterable[Part], k: int, e
         # A candidate must be among the best so far, so later parts add few.
         highest = np.sort(np.concatenate([highest, cosines[cosines >= floor]]))[-n_candidates:]
         floor = highest[0] if len(highest) == n_candidates else floor
-        rows = np.flatnonzero(cosines >= floor)
+        if not len(rows := np.flatnonzero(cosines >= floor)):
+            continue
         apart = np.full(len(cosines), -1)
         apart[rows] = distances(target, np.array(0), shapes(part.flat.take(rows), english), np.arange(len(rows)))
         items = np.flatnonzero(apart[part.skeleton] >= 0)
-        rounded, found = cosines.astype(np.float64).round(5), part.skeleton[items]
-        for item in items[np.lexsort((-rounded[found], apart[found]))[:k]]:
-            text, row = part.text[part.text_starts[item] : part.text_starts[item + 1]], part.skeleton[item]
-            best.append(Hit(int(part.positions[item]), text.tobytes().decode(), float(rounded[row]), int(apart[row])))
+        rounded, found = cosines[part.skeleton[items]].astype(np.float64).round(5), apart[part.skeleton[items]]
+        for place in np.lexsort((-rounded, found))[:k]:
+            start, end = part.text_starts[items[place] : items[place] + 2]
+            text = part.text[start:end].tobytes().decode()
+            best.append(Hit(int(part.positions[items[place]]), text, float(rounded[place]), int(found[place])))
         best = sorted(best, key=lambda hit: (hit.distance, -hit.cosine, hit.position))[:k]
     return best

@@ -96,7 +96,7 @@ def rule_counts(trees: Iterable[tuple[Tree, float]]) -> dict[tuple[str, ...], fl
     counts: dict[tuple[str, ...], float] = Counter()  # type: ignore[assignment]
     for tree, weight in trees:
         for node in tree.nodes():
-            if node.children:
+            if not node.is_leaf:
                 counts[node.label, *(child.label for child in node.children)] += weight
     return counts
 

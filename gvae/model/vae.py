@@ -19,6 +19,7 @@ from gvae.model.steps import TimeSteps, by_tree
 from gvae.syntax.derivation import NO_RULE, STATE, Derivations, build_automaton, derive
 from gvae.syntax.flat import FlatTrees
 from gvae.syntax.grammar import Grammar
+from gvae.syntax.tree import Tree
 
 KIND = "gvae"
 ARCHITECTURES: dict[str, tuple[type[nn.Module], type[Decoder | PaperDecoder]]] = {
@@ -28,7 +29,8 @@ ARCHITECTURES: dict[str, tuple[type[nn.Module], type[Decoder | PaperDecoder]]] =
 # Trees per pass: few enough for a CPU's cache, or enough to fill a GPU.
 _ENCODE_BATCH = {"cpu": 128, "cuda": 8192}
 _DECODE_BATCH = {"cpu": 512, "cuda": 8192}
-_GPU_STEPS_PER_CHECK = 8
+# Dropping complete rows needs a trip to the host, which a GPU makes seldom.
+_STEPS_PER_CHECK = {"cpu": 1, "cuda": 8}
 
 
 class GrammarVAE(nn.Module):
@@ -49,6 +51,12 @@ class GrammarVAE(nn.Module):
     @property
     def device(self) -> torch.device:
         return self.stack.top.device
+
+    def trees(self, flat: FlatTrees) -> list[Tree]:
+        """Undo `grammar.flatten`. Outside English, only the rules can tell an empty phrase from a token."""
+        if self.grammar.is_english:
+            return [flat.tree(row) for row in range(flat.n_trees)]
+        return [self.grammar.tree(rules) for rules in derive(self.automaton, flat).rules()]
 
     def masked_logits(self, z: Tensor, batch: TimeSteps) -> Tensor:
         """Return the teacher-forced logits, [rows, rules]. Each row knows its state, so training needs no stack."""
@@ -72,7 +80,7 @@ class GrammarVAE(nn.Module):
         return codes
 
     def _means(self, derivations: Derivations) -> np.ndarray:
-        size, means = _ENCODE_BATCH.get(self.device.type, 1024), []
+        size, means = _ENCODE_BATCH[self.device.type], []
         starts = np.concatenate(([0], np.cumsum(derivations.lengths)))
         for first in range(0, len(derivations.lengths), size):
             lengths = derivations.lengths[first : first + size]
@@ -85,7 +93,7 @@ class GrammarVAE(nn.Module):
         """Decode greedily. A derivation is None only if it is unfinished, which `always_finish` rules out."""
         derivations: list[list[int] | None] = []
         z = torch.tensor(codes, dtype=torch.float32, device=self.device)
-        for part in z.split(_DECODE_BATCH.get(self.device.type, 1024)) if len(z) else ():
+        for part in z.split(_DECODE_BATCH[self.device.type]) if len(z) else ():
             with self._inference():
                 rules = self._greedy(part).cpu().numpy()
             lengths = (rules != NO_RULE).sum(1)
@@ -99,8 +107,7 @@ class GrammarVAE(nn.Module):
         states = z.new_zeros(len(z), gru.num_layers, gru.hidden_size)
         rows = torch.arange(len(z), device=z.device)
         chosen = rows.new_full((len(z), self.max_steps), NO_RULE)
-        # Dropping rows needs a trip to the host, which a GPU makes seldom.
-        period = 1 if z.is_cpu else _GPU_STEPS_PER_CHECK
+        period = _STEPS_PER_CHECK[z.device.type]
         for step in range(self.max_steps):
             if step % period == 0:
                 if not len(still_open := stacks.height.nonzero()[:, 0]):

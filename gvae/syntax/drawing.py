@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from gvae.syntax.tree import Tree
 
-CHARACTER_WIDTH, ROW_HEIGHT, FONT_SIZE = 7.2, 30, 12
+CHARACTER_WIDTH, ROW_HEIGHT, FONT_SIZE = 8.6, 30, 12
 PHRASE_COLOUR, TAG_COLOUR, WORD_COLOUR, LINE_COLOUR = "#1f4e8c", "#1b6b4a", "#222222", "#999999"
-_GAP = 4
+_GAP = 2
 
 
 class Node(NamedTuple):

@@ -27,7 +27,6 @@ _RANGES: dict[str, tuple[float, float]] = {
     "model.hidden": (1, 4096),
     "model.layers": (1, 16),
     "model.prior_components": (0, 16384),
-    "model.convolutions": (0, 16),
     "model.pairs": (0, 256),
     "model.learning_rate": (1e-9, 1),
     "model.weight_decay": (0, 1),
@@ -48,12 +47,24 @@ def check_settings(settings: Mapping[str, Any]) -> None:
     for name, (lowest, highest) in _RANGES.items():
         section, _, key = name.rpartition(".")
         value = (settings[section] if section else settings).get(key, lowest)
-        if not isinstance(value, list) and not lowest <= value <= highest:
+        if not lowest <= value <= highest:
             raise InputError(f"{name}={value} is out of range. Give a number from {lowest:,} to {highest:,}.")
     for key, choices in _CHOICES.items():
         if (value := settings["model"][key]) not in tuple(choices):
             raise InputError(f"Unknown model.{key} {quote(value)}. {suggestion(value, choices)}")
+    _check_layers(settings["model"])
     _check_data(settings["data"])
+
+
+def _check_layers(model: Mapping[str, Any]) -> None:
+    layers = model["convolutions"]
+    if (model["architecture"] == "paper") != ("dense" in model):
+        raise InputError("model.architecture does not fit the other model options. Give model=paper or model=default.")
+    if model["architecture"] == "paper" and not (
+        isinstance(layers, list)
+        and all(isinstance(pair, list) and [type(n) for n in pair] == [int, int] and min(pair) > 0 for pair in layers)
+    ):
+        raise InputError(f"Cannot use model.convolutions={quote(layers)}. Give filters and widths, as [[9,9],[10,11]].")
 
 
 def _check_data(data: Mapping[str, Any]) -> None:

@@ -16,7 +16,7 @@ from gvae.syntax.tree import Tree
 from gvae.training.corpus import Corpus, mix
 
 _N_POINTS = 2000
-_INCHES_PER_CHARACTER, _INCHES_PER_ROW, _FONT_SIZE = 0.06, 0.22, 7
+_INCHES_PER_CHARACTER, _INCHES_PER_ROW, _FONT_SIZE = 0.07, 0.22, 7
 _MOST_NODES = 120
 
 
@@ -42,7 +42,7 @@ def write_figures(space: SyntaxSpace, corpus: Corpus, folder: Path) -> Overview:
         rows = "".join(f"| {text} | `{TABLE_2[text]}` | {cosine:.5f} |\n" for text, cosine in table_2(space).items())
         header = f'| Sentence | Tags | Cosine to "{next(iter(TABLE_2))}" |\n|---|---|---|\n'
         write_text(folder / "table2.md", header + rows)
-    return Overview([drawn.tree(row, corpus.grammar.symbols) for row in range(drawn.n_trees)], codes, grid)
+    return Overview(space.model.trees(drawn), codes, grid)
 
 
 def trees_figure(trees: Sequence[Tree], per_row: int) -> Figure:

@@ -80,7 +80,7 @@ def _of_samples(space: SyntaxSpace, held_out: list[Source], seen: set[bytes], se
     yield Figure("samples: not in training", sum(key not in seen for key in keys) / N_SAMPLES, "prior", N_SAMPLES)
     if samples:
         flat, weights = mix(held_out)
-        real = measures.rule_counts((flat.tree(row, grammar.symbols), weight) for row, weight in enumerate(weights))
+        real = measures.rule_counts(zip(space.model.trees(flat), weights.tolist(), strict=True))
         drawn = measures.rule_counts((tree, 1) for tree in samples)
         variation = measures.total_variation(drawn, real)
         yield Figure("samples: total variation of rules", variation, "held out, mixed as in training", N_SAMPLES)

@@ -31,6 +31,7 @@ from gvae.training.figures import write_figures
 from gvae.training.lightning import GrammarVAEModule, SafeCheckpoints, TreeDataModule
 
 CHECKPOINT_FILE = "last.ckpt"
+_PRECISIONS = ("auto", "32", "32-true", "bf16", "bf16-mixed", "16", "16-mixed")
 _STEP_OPTIONS = ("max_steps", "val_check_interval", "log_every_n_steps")
 _OWN_TRAINER_OPTIONS = ("callbacks", "plugins", "use_distributed_sampler", "check_val_every_n_epoch")
 
@@ -124,6 +125,10 @@ def _check_trainer(options: Mapping[str, Any]) -> None:
     for name in options:
         if name not in known:
             raise InputError(f"Unknown option {quote(f'trainer.{name}')}. {suggestion(name, known)}")
+    if str(options["precision"]) not in _PRECISIONS:
+        raise InputError(
+            f"Cannot train in {quote(options['precision'])}. Set trainer.precision to auto, 32 or bf16-mixed."
+        )
     for name in (*_STEP_OPTIONS, "max_epochs"):
         value = options.get(name)
         if (type(value) is not int or value < 1) and not (value is None and name == "max_epochs"):

@@ -58,7 +58,7 @@ def tiny():
     """Options for a model that trains in seconds."""
     return [
         *(["model.latent=16", "model.channels=16", "model.bound=32", "model.hidden=32", "model.prior_components=8"]),
-        *(["data.batch_size=32", "data.max_steps=24", "trainer.accelerator=cpu callbacks.morph=null"]),
+        *(["data.batch_size=32", "data.max_steps=24", "trainer.accelerator=cpu", "callbacks.morph=null"]),
     ]
 
 

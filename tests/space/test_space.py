@@ -11,6 +11,7 @@ from gvae.io.folder import load_folder, save_folder
 from gvae.io.locations import DATA
 from gvae.io.treebank import read_trees
 from gvae.latent.paper import table_2
+from gvae.model import vae
 from gvae.syntax.distance import distance
 from gvae.syntax.flat import flatten
 
@@ -72,6 +73,13 @@ def test_any_point_decodes_to_a_tree_that_can_be_encoded(space, scale):
     assert np.isfinite(space.encode_flat(flatten(trees))).all()
 
 
+def test_checking_for_complete_rows_as_seldom_as_a_gpu_does_changes_no_tree(space, captions, monkeypatch):
+    codes = space.encode(captions[:100])
+    often = space.decode(codes)
+    monkeypatch.setitem(vae._STEPS_PER_CHECK, "cpu", vae._STEPS_PER_CHECK["cuda"])
+    assert space.decode(codes) == often
+
+
 def test_interpolation_runs_from_one_skeleton_to_the_other_through_others(space):
     a, b = space.parse([FORMS[0], "Two brown dogs are sleeping on a red sofa near the window."])
     path = space.interpolate(a, b, steps=9)
@@ -85,7 +93,7 @@ def test_samples_follow_the_seed(space):
 
 
 def test_search_finds_what_an_exact_scan_finds(space, captions, monkeypatch):
-    monkeypatch.setattr("gvae.space.CHUNK_SIZE", 250)
+    monkeypatch.setattr("gvae.space.PART_SIZE", 250)
     index = space.index(captions)
     for query in captions[::300]:
         hits = space.search(query, index, k=5)

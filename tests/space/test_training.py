@@ -50,7 +50,7 @@ def test_a_run_learns_its_trees_and_shows_them_in_tensorboard(command, tiny, tre
 
 def test_an_interrupted_run_resumes_to_the_same_weights(train, tmp_path, monkeypatch):
     options, steps = ("trainer.max_steps=12", "checkpoint_every=4", "trainer.val_check_interval=3"), []
-    train(*options, "output=whole")
+    train(*options, "output=whole", "data.workers=2")  # Workers must give the same batches in the same order.
 
     def interrupt_once(self, trainer, *_):
         steps.append(trainer.global_step)
@@ -133,6 +133,7 @@ def test_a_model_of_another_grammar_takes_and_gives_its_strings(train, command, 
     assert not space.is_english and np.mean([tree.text for tree in decoded] == np.array(strings)) > 0.9
     assert np.isfinite(space.encode([tree.text for tree in space.sample(50)])).all()
     assert space.search(strings[3], decoded, k=1)[0].distance == 0
+    assert space.model.trees(space.model.grammar.flatten(decoded)) == decoded
     with pytest.raises(InputError, match="No token"):
         space.encode(["A dog eats."])
     shutil.move(tmp_path / "strings.txt", tmp_path / "moved.txt")
@@ -157,6 +158,8 @@ def test_the_paper_runs_on_the_same_code_and_writes_its_figures(command, treeban
         ("trainer.max_step=3", "Did you mean max_steps"),
         ("trainer.max_steps=-4", "whole number"),
         ("trainer.accelerator=abacus", "Lightning refuses"),
+        ("trainer.precision=64", "trainer.precision"),
+        ("model.architecture=paper", "model=paper"),
         ("data.batch_size=0", "out of range"),
         ("model.optimiser=adm", "Did you mean adam"),
         ("data.words=[9,2]", "no range"),
