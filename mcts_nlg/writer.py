@@ -3,16 +3,13 @@
 from typing import NamedTuple, NoReturn
 
 from gvae.errors import InputError, quote
-from mcts_nlg.grammar.marks import bits
 from mcts_nlg.grammar.plan import Plan, Planner, Style
 from mcts_nlg.request import DEFAULT_LENGTH, MAX_LENGTH, Request
-from mcts_nlg.search.fluency import ALL_MARKS
 from mcts_nlg.search.pick import pick
 from mcts_nlg.search.run import Search, length_weights
 from mcts_nlg.sentence import Sentence, sentence_at
 from mcts_nlg.settings import SearchSettings
 
-_WEAK_PENALTY = 1.0
 _ENOUGH = 10  # With this many confident sentences, weak ones are not needed to fill a longer list.
 _CONSTRAINTS = (
     "tense",
@@ -62,13 +59,7 @@ class Writer:
             search = Search(plan, request, length_weights(*length), self.settings, n_rollouts)
             search.reweigh()
             search.grow(n_rollouts)
-            is_weak = search.candidates.notes[: search.n_found, ALL_MARKS] & bits("weak") != 0
-            found = Found(
-                search,
-                *pick(
-                    search.candidates, search.fluency - _WEAK_PENALTY * is_weak, request.n, float(self.settings.variety)
-                ),
-            )
+            found = Found(search, *pick(search.candidates, search.fluency, request.n, self.settings.variety))
             if len(found.rows) == request.n or search.n_found < n_rollouts:
                 break
             n_rollouts *= 3

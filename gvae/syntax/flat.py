@@ -1,6 +1,6 @@
 """Many trees as arrays, for compiled code."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -29,13 +29,13 @@ class FlatTrees(NamedTuple):
         nodes = np.arange(starts[-1]) + np.repeat(self.starts[rows] - starts[:-1], sizes)
         return FlatTrees(self.labels[nodes], self.n_children[nodes], starts)
 
-    def tree(self, row: int, names: Sequence[str] = LABELS) -> Tree:
+    def tree(self, row: int) -> Tree:
         """Return one skeleton. Every childless node becomes a leaf."""
         span = slice(self.starts[row], self.starts[row + 1])
         built: list[Tree] = []
         for label, count in zip(self.labels[span].tolist()[::-1], self.n_children[span].tolist()[::-1], strict=True):
             children = tuple([built.pop() for _ in range(count)])
-            built.append(Tree(names[label], children, None if count else ""))
+            built.append(Tree(LABELS[label], children, None if count else ""))
         return built[0]
 
 

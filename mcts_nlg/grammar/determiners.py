@@ -76,6 +76,8 @@ def weigh(part: Part, uses: list[int], with_verb: list[int], may_own: bool, sect
         # Captions seldom say "the", though it is right wherever "a" or a bare noun is.
         for first in (0, 4):
             counts[first + DEFINITE] = max(counts[first + DEFINITE], 0.25 * max(counts[first], counts[first + BARE]))
+    if is_idiom and n_seen >= 20 and with_verb[BARE] >= 0.8 * n_seen and "count" in part.noun.traits:
+        counts[COUNTED], counts[4:] = 0, [count * part.is_plural for count in counts[4:]]  # not "play a baseball"
     total = sum(counts)
     shares = [count / total for count in counts]
     return Determiners(shares[:4], shares[4:])

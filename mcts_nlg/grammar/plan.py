@@ -182,7 +182,7 @@ def _numbers(request: Request, role: str, part: Part, shares: Determiners | None
     if chosen and (chosen == "plural") != part.is_plural and not can_change:
         text = quote(request.svo[0 if role == "subject" else 2])
         raise InputError(
-            f"{request.shown(f'{role}_number')} conflicts with {text}, which has no {chosen}. Drop the option."
+            f"{request.shown(f'{role}_number')} conflicts with {text}, which has no {chosen} here. Drop the option."
         )
     if chosen or part.is_plural or not can_change or not request.extras or shares is None:
         return (0, 1) if (chosen == "plural" if chosen else part.is_plural) else (1, 0)

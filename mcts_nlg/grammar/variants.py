@@ -9,7 +9,7 @@ from mcts_nlg.grammar.roles import inflected
 from mcts_nlg.grammar.rules import RuleList, Rules, Speller
 
 _FORMS = ("base", "third", "plain", "past", "ing")
-_SLOTS = ("@also<ing>", "@intent<ing>", "@scene", "@way", "@partner<subject>", "@partner<object>")
+_SLOTS = ("@also<ing>", "@intent<ing>", "@scene", "@way", "@partner<subject>", "@partner<object>", "@measure<subject>")
 _ARTICLE = LABEL_IDS["DT"] << 2 | tokens.WORD
 _LEAST_NESTED = 0.01  # Lighter phrases are not worth a variant.
 
@@ -28,6 +28,8 @@ def add_variants(own: RuleList, speller: Speller, found: Rules, clause: Clause) 
 
 
 def _variants(slot: str, run: list[int], weight: float, own: RuleList, speller: Speller) -> list[tuple[str, list[int]]]:
+    if slot.startswith("@measure"):  # "A herd of cows is", but not "a couple of cows is".
+        return [("@unit", run)] * ("couple" not in speller.words(run))
     if slot.startswith("@partner"):
         return [(slot.replace("@", "@bare_"), run[2:-1] if run[1] & tokens.SHAPE == _ARTICLE else run[1:-1])]
     place = run[1:] if slot.endswith("<ing>") else run

@@ -2,15 +2,17 @@
 
 import numpy as np
 
+from mcts_nlg.grammar.marks import bits
 from mcts_nlg.grammar.notation import constructions
 from mcts_nlg.grammar.plan import Plan
 from mcts_nlg.request import Request
 from mcts_nlg.search.chart import build_chart
-from mcts_nlg.search.fluency import LEAF, MAX_RULES, MAX_TOKENS, Articles, new_candidates
+from mcts_nlg.search.fluency import ALL_MARKS, LEAF, MAX_RULES, MAX_TOKENS, Articles, new_candidates
 from mcts_nlg.search.rollout import MAX_PENDING, Policy, Scratch, roll_out
 from mcts_nlg.search.tree import back_up_all, new_search_tree
 from mcts_nlg.settings import SearchSettings
 
+_WEAK_PENALTY = 1.0
 _NARROW = 4  # lengths
 
 
@@ -56,7 +58,9 @@ class Search:
 
     @property
     def fluency(self) -> np.ndarray:
-        return self.candidates.fluency[: self.n_found]
+        """The fluency of each candidate, less a penalty if it rests on weak evidence."""
+        is_weak = self.candidates.notes[: self.n_found, ALL_MARKS] & bits("weak") != 0
+        return self.candidates.fluency[: self.n_found] - _WEAK_PENALTY * is_weak
 
 
 def length_weights(low: int, high: int) -> np.ndarray:

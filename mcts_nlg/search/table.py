@@ -11,7 +11,7 @@ ID_BITS = 18
 ID_LIMIT = 1 << ID_BITS
 MISSING = -1
 # Stored generators hold these numbers. The sections from FIRST_NAMED on are named in each generator's settings.
-NGRAM, REVERSE_NGRAM, TOGETHER, FOLLOWS, FIRST_NAMED = 1, 2, 3, 4, 8
+NGRAM, TOGETHER, FOLLOWS, FIRST_NAMED = 1, 3, 4, 8
 _MIX = -0x61C8864680B583EB  # 2^64 over the golden ratio, as a signed number
 
 

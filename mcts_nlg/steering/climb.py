@@ -21,6 +21,7 @@ _N_ELITE = 10
 _ELITE_SPREAD = 0.08  # on the guide's scale
 _SMOOTHING = 0.1
 _MAX_BOOST = 5.0
+_WORD_SHARPNESS = 0.6
 
 
 def climb(
@@ -34,7 +35,8 @@ def climb(
     syntax, shapes = np.empty(0), rule_shapes(search.plan.rules)
     hint = Hint(like, search.plan.rules, shapes) if like and settings.hint else None
     boosts = settings.hint * hint.boosts if hint else np.zeros(shapes.max() + 1)
-    search.reweigh(boosts.clip(min=-2 * _MAX_BOOST)[shapes])
+    wording = _wording_boosts(search.plan.rules.weights, shapes)
+    search.reweigh(boosts.clip(min=-2 * _MAX_BOOST)[shapes] + wording)
     for round_ in range(n_rounds):
         rows = search.grow(settings.round_size, backs_up=False)
         if rows.start == rows.stop:
@@ -51,8 +53,15 @@ def climb(
             drawn = _usage(search, np.arange(rows.start, rows.stop), np.ones(rows.stop - rows.start), shapes)
             boosts += settings.adaptation * np.log((wanted + _SMOOTHING) / (drawn + _SMOOTHING))
             boosts += settings.hint * hint.correction(drawn) if hint and round_ < settings.rounds // 2 else 0
-            search.reweigh(boosts.clip(-2 * _MAX_BOOST, _MAX_BOOST)[shapes])
+            search.reweigh(boosts.clip(-2 * _MAX_BOOST, _MAX_BOOST)[shapes] + wording)
     return syntax
+
+
+def _wording_boosts(weights: np.ndarray, shapes: np.ndarray) -> np.ndarray:
+    """Rare shapes are drawn freely, but among the rules of one shape the likeliest words should still lead."""
+    best = np.zeros(shapes.max() + 1)
+    np.maximum.at(best, shapes, weights)
+    return _WORD_SHARPNESS * np.log(weights / best[shapes])
 
 
 def score_skeletons(search: Search, rows: np.ndarray, guide: Guide, known: dict[int, float]) -> np.ndarray:

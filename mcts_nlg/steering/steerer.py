@@ -22,6 +22,7 @@ from mcts_nlg.writer import Found, Writer
 _N_RERANKED = 300
 _SHARPNESS = 0.4  # An example may want any construction, so rare ones are drawn more often than for plain requests.
 _LENGTH_SLACK = 5
+_MATCH_BONUS = 0.06
 _VARIETY = 0.5
 _SAME_WORDS = 0.25  # what a step of a morph gains for each word that it keeps
 
@@ -60,11 +61,9 @@ class Steerer:
         return self._reward.like_weight if request.like_weight is None else request.like_weight
 
     def _follow(self, request: Request, style: Style, example: Example) -> Found:
-        def exact(flat: FlatTrees) -> np.ndarray:
-            return example.distances(flat)[1]
-
-        guides: dict[str, Guide] = {"latent": example.cosines, "distance": exact}
-        guide, weight = guides[self._reward.guide], self._weight(request)
+        exact = _prizing_a_match(lambda flat: example.distances(flat)[1])
+        guide = _prizing_a_match(example.cosines) if self._reward.guide == "latent" else exact
+        weight = self._weight(request)
         search, syntax = self._climb(
             request, style, example, example.n_words, guide, None if example.is_partial else example.tree
         )
@@ -145,6 +144,16 @@ class Steerer:
         )
         scores = search.fluency + self._weight(request) * syntax
         return Found(search, *pick(search.candidates, scores, 30, 0, counts_tags=False))
+
+
+def _prizing_a_match(guide: Guide) -> Guide:
+    """The last edit counts for more than the others, since only a match is a guarantee."""
+
+    def prizing(flat: FlatTrees) -> np.ndarray:
+        nearness = guide(flat)
+        return nearness + _MATCH_BONUS * (nearness > 0.9995)
+
+    return prizing
 
 
 def _smoothest(steps: list[list[tuple[float, Sentence]]]) -> list[Sentence]:
