@@ -62,7 +62,9 @@ class Planner:
             compile_constructions(constructions(), self._speller, steered) for steered in (False, True)
         ]
         self._additions = additions.Additions(model)
-        self._usual = factors.usual_factors(model)
+        usual = factors.usual_factors(model)
+        # With an example, the corpus's taste in tense and voice should only break ties.
+        self._usual = [usual, {mark: factor**0.25 for mark, factor in usual.items()}]
 
     def plan(self, request: Request, style: Style) -> Plan:
         clause, request = read_clause(request.svo, self.model), _with_implied_options(request)
@@ -77,7 +79,9 @@ class Planner:
             own.add("@modal", [speller.token("MD", modal)])
         added = self._added(request, clause, own, speller, style)
         resisted = factors.obstacles(clause, self.model, is_possessed)
-        by_mark = factors.request_factors(request, self._usual, resisted) | dict.fromkeys(style.banned_marks, 0.0)
+        by_mark = factors.request_factors(request, self._usual[style.steered], resisted) | dict.fromkeys(
+            style.banned_marks, 0.0
+        )
         if modals:
             by_mark["future"] = 0.0 if request.tense is None else by_mark["future"]
         rules = join(self._constructions[style.steered], own.arrays(), *added)
