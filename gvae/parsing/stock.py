@@ -120,7 +120,7 @@ class Stock:
             for kind, counter in counts.items()
         }
         if not (self.clauses and self.places and all(map(self._words.get, ("NN", "NNS", "JJ", "transitive")))):
-            raise InputError("These trees have too few plain clauses to make new sentences from. Give more trees.")
+            raise InputError("These trees have too few plain clauses to vary. Give more trees, or augmented_share=0.")
 
     def _collect(self, node: Tree, counts: dict[str, Counter[str]]) -> None:
         if clause := _clause_of(node):
