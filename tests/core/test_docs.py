@@ -6,12 +6,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 TOP = Path(__file__).parents[2]
 PAGES = [TOP / "README.md", *sorted((TOP / "docs").glob("*.md"))]
 # Keeps a documented training run short.
 QUICK = {"gvae.train": ["trainer.max_steps=3"], "gvae.train_parser": ["epochs=1"]}
+PLURAL_TREE = "(S (NP (NNS Owls)) (VP (VBP hunt) (NP (JJ grey) (NNS mice))) (. .))\n"
 
 
 def blocks(page, language):
@@ -42,7 +44,11 @@ def test_the_commands_and_the_python_of_a_page_run(page, run, tmp_path, fantasy_
     )
     (tmp_path / "triples.csv").write_text("subject,verb,object\ncup,on,table\nman,wearing,red hat\n")
     for name in ("my_trees.tsv", "my_trees.mrg"):
-        (tmp_path / name).write_bytes(fantasy_trees.read_bytes())
+        (tmp_path / name).write_text(f"{fantasy_trees.read_text()}\n{PLURAL_TREE * 20}")
+    words = "wizard potion tower a is in brewing".split()
+    vectors = np.random.default_rng(0).normal(size=(len(words), 8)).astype("<f4")
+    entries = (f"{word} ".encode() + vector.tobytes() for word, vector in zip(words, vectors, strict=True))
+    (tmp_path / "general.bin").write_bytes(f"{len(words)} 8\n".encode() + b"".join(entries))
     for (_, _, module, *arguments), shown in commands(page):
         printed = run(module, *arguments, *QUICK.get(module, ())).stdout
         assert not shown or not differs(shown, printed), f"{arguments}\n{printed}"
