@@ -70,10 +70,17 @@ def writing(path: PathLike) -> Iterator[None]:
 
 
 def check_output(output: PathLike, *inputs: PathLike | None) -> None:
-    """Refuse, before any work is done, an output file that is an input or that cannot be written."""
+    """Refuse, before any work is done, an output file that is an input or a model, or cannot be written."""
     target = Path(output)
     if target.exists() and any(source and Path(source).exists() and target.samefile(source) for source in inputs):
         raise InputError(f"The output {quote_path(output)} is also an input. Choose another output.")
+    if target.suffix == ".safetensors" and target.exists():
+        raise InputError(f"The output {quote_path(output)} holds a model. Choose another output.")
+    check_writable(output)
+
+
+def check_writable(output: PathLike) -> None:
+    target = Path(output)
     if target.is_dir() or (target.exists() and not target.is_file()):
         raise InputError(f"The output {quote_path(output)} is a folder or a device. Give a file name.")
     with writing(output):

@@ -13,7 +13,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from gvae.errors import InputError
-from gvae.io.files import PathLike, atomic, check_output, quote_path
+from gvae.io.files import PathLike, atomic, check_writable, quote_path
 
 FORMAT_VERSION = 1
 MODEL_FILE = "model.safetensors"
@@ -31,7 +31,7 @@ def check_vacant(folder: PathLike, overwrite: bool) -> None:
         raise InputError(f"{quote_path(folder)} is a file, not a folder. Choose another name.")
     if file.exists() and not overwrite:
         raise InputError(f"{quote_path(folder)} already holds a model. Choose another folder, or add overwrite=true.")
-    check_output(file)
+    check_writable(file)
 
 
 def save_folder(folder: PathLike, kind: str, settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:

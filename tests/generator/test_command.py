@@ -79,10 +79,13 @@ def test_a_matched_file_is_csv_with_items_conditions_and_no_formulas(run, tmp_pa
     assert rows[1]["condition"] == "voice=passive" and rows[2]["subject"] == "'=cmd"
 
 
-def test_the_input_is_never_overwritten(run, tmp_path):
+def test_an_input_or_a_model_is_never_overwritten(run, tmp_path):
     (tmp_path / "in.csv").write_text(TRIPLES)
     assert "also an input" in run("mcts_nlg.run", "input=in.csv", "output=./in.csv", ok=False).stderr
     assert (tmp_path / "in.csv").read_text() == TRIPLES
+    (tmp_path / "model.safetensors").write_text("a model")
+    arguments = ["input=in.csv", "output=model.safetensors", "format=text"]
+    assert "holds a model" in run("mcts_nlg.run", *arguments, ok=False).stderr
 
 
 @pytest.mark.parametrize("backend", ["loky", "ray"])
