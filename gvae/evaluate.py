@@ -11,7 +11,7 @@ from gvae.cli.command import run_command
 from gvae.cli.display import progress, table
 from gvae.cli.overrides import Settings
 from gvae.cli.trees import check_format
-from gvae.errors import InputError, quote, suggestion
+from gvae.errors import InputError, check_range, quote, suggestion
 
 SPLITS = ("test", "val")
 
@@ -20,8 +20,7 @@ def main(settings: Settings) -> None:
     check_format(settings, "text", "jsonl")
     if settings.split not in SPLITS:
         raise InputError(f"Unknown split {quote(settings.split)}. {suggestion(settings.split, SPLITS)}")
-    if settings.seed < 0:
-        raise InputError(f"seed={settings.seed} is out of range. Give a whole number from 0 up.")
+    check_range("seed", settings.seed, 0, 2**63, whole=True)
     from gvae.space import SyntaxSpace  # Loads torch, which --help never needs.
     from gvae.training.report import measure, sources_for
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from gvae.errors import InputError, quote
+from gvae.errors import InputError, check_range, quote
 from gvae.io.batches import chunks
 from gvae.io.files import PathLike
 from gvae.io.locations import BUNDLED
@@ -129,14 +129,14 @@ class SyntaxSpace:
 
     def interpolate(self, a: Structure, b: Structure, steps: int = 9) -> list[Tree]:
         """Decode `steps` even points on the line from the mean of `a` to that of `b`, both included."""
-        _check_range("steps", steps, 2, MAX_STEPS)
+        check_range("steps", steps, 2, MAX_STEPS, whole=True)
         first, last = self.encode([a, b])
         return self.decode(np.linspace(first, last, steps))
 
     def sample(self, n: int = 10, seed: int = 0) -> list[Tree]:
         """Decode `n` draws from the model's prior."""
-        _check_range("n", n, 1, MAX_SAMPLES)
-        _check_range("seed", seed, 0, 2**63)
+        check_range("n", n, 1, MAX_SAMPLES, whole=True)
+        check_range("seed", seed, 0, 2**63, whole=True)
         rng = np.random.default_rng(seed)
         sizes = [min(CHUNK_SIZE, n - first) for first in range(0, n, CHUNK_SIZE)]
         return [tree for size in sizes for tree in self.decode(self.model.prior.sample(size, rng))]
@@ -188,8 +188,3 @@ def _chunked(items: Iterable[Structure], size: int = 0) -> Iterator[list[Structu
     if isinstance(items, str | Tree) or not isinstance(items, Iterable):
         raise InputError(f"{quote(items)} is not a list of structures. Put it in a list.")
     return chunks(items, size or CHUNK_SIZE)
-
-
-def _check_range(name: str, value: int, lowest: int, highest: int) -> None:
-    if not isinstance(value, int | np.integer) or not lowest <= value <= highest:
-        raise InputError(f"{name}={str(value)[:20]} is out of range. Give a whole number from {lowest} to {highest:,}.")

@@ -13,7 +13,7 @@ from pathlib import Path
 from gvae.cli.command import run_command
 from gvae.cli.display import note, progress
 from gvae.cli.overrides import Settings
-from gvae.errors import InputError
+from gvae.errors import InputError, check_range
 from gvae.io.files import quote_path
 from gvae.io.folder import check_vacant
 from gvae.io.resumable import fingerprint
@@ -71,8 +71,7 @@ def _check(settings: Settings) -> None:
         raise InputError("Give the trees and a folder for the parser, as in input=my_trees.mrg output=my_parser.")
     values = settings | {f"size.{name}": value for name, value in settings.size.items()}
     for name, (low, high) in _RANGES.items():
-        if not low <= values[name] <= high:
-            raise InputError(f"{name}={values[name]} is out of range. Give a number from {low} to {high}.")
+        check_range(name, values[name], low, high)
     check_vacant(settings.output, settings.overwrite)
 
 

@@ -5,12 +5,13 @@ from typing import Any, NamedTuple
 
 import yaml
 
-from gvae.errors import InputError, quote, suggestion
+from gvae.errors import InputError, check_range, quote, suggestion
 from gvae.io.locations import CONF
 
 Choice = str | Mapping[str, Any]
 GUIDES = ("latent", "distance")
 _DEFAULTS = {"search": "uct", "reward": "default"}
+_COUNTS = ("rollouts", "rounds", "round_size", "reread")
 _RANGES = {
     "rollouts": (1, 100_000), "exploration": (0, 1000), "sharpness": (0, 5), "rule_weight": (0, 10),
     "word_bonus": (-2, 2), "variety": (0, 100), "rounds": (1, 100), "round_size": (1, 10_000), "adaptation": (0, 10),
@@ -59,10 +60,8 @@ def _checked(group: str, choice: Choice, names: tuple[str, ...]) -> dict[str, An
     for name, value in settings.items():
         if name not in names:
             raise InputError(f"Unknown setting {quote(f'{group}.{name}')}. {suggestion(name, names)}")
-        if name in _RANGES and not (isinstance(value, int | float) and _RANGES[name][0] <= value <= _RANGES[name][1]):
-            raise InputError(
-                f"{group}.{name} must be from {_RANGES[name][0]} to {_RANGES[name][1]:,}, not {quote(value)}."
-            )
+        if name in _RANGES:
+            check_range(f"{group}.{name}", value, *_RANGES[name], whole=name in _COUNTS)
     return settings
 
 

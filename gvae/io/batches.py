@@ -1,10 +1,12 @@
 """Streams of work in chunks, in this process or on joblib's workers."""
 
 import itertools
+import sys
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import TypeVar
 
-from gvae.errors import InputError, quote, suggestion
+from gvae.errors import InputError, check_range, quote, suggestion
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -24,8 +26,7 @@ def map_ordered(
     function: Callable[[Item], Result], items: Iterable[Item], workers: int = 1, backend: str = "loky"
 ) -> Iterator[Result]:
     """Yield `function(item)` for each item in order, holding only a few items per worker in memory."""
-    if not 1 <= workers <= MAX_WORKERS:
-        raise InputError(f"workers={workers} is out of range. Give a number from 1 to {MAX_WORKERS}.")
+    check_range("workers", workers, 1, MAX_WORKERS, whole=True)
     if backend not in BACKENDS:
         raise InputError(f"Unknown backend {quote(backend)}. {suggestion(backend, BACKENDS)}")
     if workers == 1 and backend == "loky":
@@ -33,18 +34,34 @@ def map_ordered(
         return
     from joblib import Parallel, delayed, parallel_config  # One worker starts faster without it.
 
-    if backend == "ray":
-        _register_ray()
     limits = {"inner_max_num_threads": 1} if backend == "loky" else {}
-    # Ray's backend cannot stream results, so both get a window of items at a time.
-    with parallel_config(backend, **limits), Parallel(workers, batch_size=1) as parallel:
+    results_stream = sys.stdout
+    # Ray reports its workers' ends on stdout, which must hold results alone.
+    with (
+        redirect_stdout(sys.stderr),
+        _ray() if backend == "ray" else nullcontext(),
+        parallel_config(backend, **limits),
+        Parallel(workers, batch_size=1) as parallel,
+    ):
+        # Ray's backend cannot stream results, so both get a window of items at a time.
         for window in chunks(items, _CHUNKS_AHEAD * workers):
-            yield from parallel(map(delayed(function), window))
+            results = parallel(map(delayed(function), window))
+            with redirect_stdout(results_stream):
+                yield from results
 
 
-def _register_ray() -> None:
+@contextmanager
+def _ray() -> Iterator[None]:
+    """Offer Ray to joblib, and leave the cluster afterwards unless the caller had joined it."""
     try:
+        import ray
         from ray.util.joblib import register_ray
     except ImportError:
         raise InputError('backend=ray needs Ray. Install it with: pip install ".[ray]"') from None
     register_ray()
+    was_joined = ray.is_initialized()
+    try:
+        yield
+    finally:
+        if not was_joined:
+            ray.shutdown()

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gvae.errors import InputError
+from gvae.errors import check_range
 from gvae.syntax.distance import distances, shapes
 from gvae.syntax.flat import FlatTrees
 
@@ -61,8 +61,7 @@ def build_part(flat: FlatTrees, codes: np.ndarray, texts: Sequence[str], positio
 
 
 def check_k(k: int) -> None:
-    if not isinstance(k, int | np.integer) or not 1 <= k <= MAX_K:
-        raise InputError(f"k={k} is out of range. Give a whole number from 1 to {MAX_K:,}.")
+    check_range("k", k, 1, MAX_K, whole=True)
 
 
 def nearest(query: FlatTrees, code: np.ndarray, parts: Iterable[Part], k: int, english: bool) -> list[Hit]:

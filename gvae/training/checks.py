@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from gvae.errors import InputError, quote, suggestion
+from gvae.errors import InputError, check_range, quote, suggestion
 from gvae.model.vae import ARCHITECTURES
 from gvae.training.loss import ROW_LOSSES
 
@@ -47,8 +47,7 @@ def check_settings(settings: Mapping[str, Any]) -> None:
     for name, (lowest, highest) in _RANGES.items():
         section, _, key = name.rpartition(".")
         value = (settings[section] if section else settings).get(key, lowest)
-        if not lowest <= value <= highest:
-            raise InputError(f"{name}={value} is out of range. Give a number from {lowest:,} to {highest:,}.")
+        check_range(name, value, lowest, highest)
     for key, choices in _CHOICES.items():
         if (value := settings["model"][key]) not in tuple(choices):
             raise InputError(f"Unknown model.{key} {quote(value)}. {suggestion(value, choices)}")
@@ -77,5 +76,5 @@ def _check_data(data: Mapping[str, Any]) -> None:
     words, workers = data["words"], data["workers"]
     if words and not (isinstance(words, list) and [type(n) for n in words] == [int, int] and words[0] <= words[1]):
         raise InputError(f"data.words={quote(words)} is no range. Write it as [8,12].")
-    if workers is not None and workers not in range(257):
-        raise InputError(f"data.workers={quote(workers)} is out of range. Give a number from 0 to 256.")
+    if workers is not None:
+        check_range("data.workers", workers, 0, 256, whole=True)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from gvae.errors import InputError, quote, suggestion
+from gvae.errors import InputError, check_range, quote, suggestion
 
 FLUENCIES = ("perplexity", "acceptability")
 _CHOICES = {"fluency": FLUENCIES, "rivals": ("each", "pooled")}
@@ -37,8 +37,6 @@ def read_settings(settings: Mapping[str, Any]) -> PaperSettings:
     if not isinstance(values["settled_roles_win"], bool):
         raise InputError(f"search.settled_roles_win must be true or false, not {quote(values['settled_roles_win'])}.")
     for name, (low, high) in _RANGES.items():
-        if type(values[name]) not in (int, type(low)) or not low <= values[name] <= high:
-            kind = "whole number" if isinstance(low, int) else "number"
-            raise InputError(f"search.{name} must be a {kind} from {low:,} to {high:,}, not {quote(values[name])}.")
+        check_range(f"search.{name}", values[name], low, high, whole=isinstance(low, int))
         values[name] = type(low)(values[name])
     return PaperSettings(**values)

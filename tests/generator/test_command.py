@@ -41,7 +41,7 @@ def test_words_stay_words(run):
         (["svo=dog,eat,bread", "reward=latnet"], "Did you mean latent"),
         (["svo=dog,eat,bread", "n=many"], "whole number"),
         (["svo=dog,eat,bread", "n=1,2"], "--multirun"),
-        (["svo=dog,eat,bread", "search.rollouts=0"], "search.rollouts must be"),
+        (["svo=dog,eat,bread", "search.rollouts=0"], "search.rollouts=0 is out of range"),
         (["svo=dog,eat,bread", "output=/proc/none/out.txt"], "Cannot write"),
         (["input=missing.csv", "output=out.csv"], "Cannot read"),
     ],

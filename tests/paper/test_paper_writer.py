@@ -59,8 +59,8 @@ def test_a_request_beyond_the_method_is_refused(model, settings, svo, options, m
     [
         ({"fluency": "perplexing"}, "Did you mean perplexity"),
         ({"rivals": None}, "Unknown search.rivals"),
-        ({"simulations": 0}, "search.simulations must be a whole number from 1"),
-        ({"beta": "hot"}, "search.beta must be a number"),
+        ({"simulations": 0}, "search.simulations=0 is out of range. Give a whole number from 1"),
+        ({"beta": "hot"}, "search.beta=hot is out of range. Give a number"),
         ({"settled_roles_win": 3}, "true or false"),
         ({"min_count": 10_000}, "No noun has a cosine of 0.3 to 'dog'"),
     ],
