@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gvae.syntax.flat import LABEL_IDS, FlatTrees, flatten
-from gvae.syntax.kernel import kernel
+from gvae.syntax.kernel import kernel, lean_inner
 from gvae.syntax.tree import CLOSING_MARK, ROOT, Tree
 
 
@@ -82,6 +82,15 @@ def _strip(
                 out_labels[slot], out_sizes[slot] = labels[node], size
 
 
+@lean_inner
+def _is_last_child(sizes: np.ndarray, first: int, node: int) -> bool:
+    """Does the subtree of `node` end where its parent's does? `node` counts from `first`, the tree's root."""
+    above = node - 1
+    while above >= 0 and above + sizes[first + above] <= node:
+        above -= 1
+    return above >= 0 and above + sizes[first + above] == node + sizes[first + node]
+
+
 @kernel
 def fill_distances(
     labels_a: np.ndarray,
@@ -103,19 +112,13 @@ def fill_distances(
     for pair in range(len(out)):
         a, b = starts_a[rows_a[pair]], starts_b[rows_b[pair]]
         for key_a in range(sizes_a[a] - 1, -1, -1):
+            if _is_last_child(sizes_a, a, key_a):
+                continue  # It is handled with its parent.
             end_a = key_a + sizes_a[a + key_a]
-            above = key_a - 1
-            while above >= 0 and above + sizes_a[a + above] <= key_a:
-                above -= 1
-            if above >= 0 and above + sizes_a[a + above] == end_a:
-                continue  # A last child is handled with its parent.
             for key_b in range(sizes_b[b] - 1, -1, -1):
-                end_b = key_b + sizes_b[b + key_b]
-                above = key_b - 1
-                while above >= 0 and above + sizes_b[b + above] <= key_b:
-                    above -= 1
-                if above >= 0 and above + sizes_b[b + above] == end_b:
+                if _is_last_child(sizes_b, b, key_b):
                     continue
+                end_b = key_b + sizes_b[b + key_b]
                 for j in range(key_b, end_b + 1):
                     forests[end_a, j] = end_b - j
                 for i in range(end_a - 1, key_a - 1, -1):

@@ -58,6 +58,7 @@ NEGATIONS = {"not", "n't", "never"}
 BE_FORMS = {"be", "am", "is", "are", "was", "were", "been", "being", "'s", "'re", "'m"}
 HAVE_FORMS = {"have", "has", "had", "having", "'ve"}
 DO_FORMS = {"do", "does", "did"}
+AUXILIARIES = BE_FORMS | HAVE_FORMS | DO_FORMS | MODALS
 
 # The lexicon marks some hundreds of verbs as seldom progressive or passive. These few never are.
 MIDDLES = set("have get lack resemble cost weigh equal suit fit become consist belong seem comprise".split())
@@ -96,3 +97,4 @@ TIME_ADVERBS = set(
     "today yesterday tonight tomorrow outside outdoors indoors again together alone here early late".split()
 )
 LINKING_WORDS = {"and", "or", "but", "while", "because", "if", "there", *QUESTION_WORDS}
+FUNCTION_WORDS = {*PREPOSITIONS, *NEGATIONS, *AUXILIARIES, *DETERMINERS, *PRONOUNS, *NUMERALS, *LINKING_WORDS}

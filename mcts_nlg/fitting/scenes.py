@@ -7,8 +7,6 @@ from gvae.syntax.tree import Tree
 from mcts_nlg.english import closed, lexicon
 from mcts_nlg.fitting.mentions import Mention, mention, split_link, trim, word
 
-_AUXILIARIES = closed.BE_FORMS | closed.HAVE_FORMS | closed.DO_FORMS | closed.MODALS
-
 
 class Attached(NamedTuple):
     """A prepositional phrase. `nodes` has two trees for "next to", which parsers split."""
@@ -142,7 +140,7 @@ class SceneReader:
     def _verbs(self, scene: Scene, phrase: Tree, auxiliaries: tuple[str, ...]) -> None:
         nodes = list(phrase.children)
         inner = [node for node in nodes if node.label == "VP"]
-        if inner and (nodes[0].label == "VP" or word(nodes[0]) in _AUXILIARIES):
+        if inner and (nodes[0].label == "VP" or word(nodes[0]) in closed.AUXILIARIES):
             for node in inner:
                 self._verbs(scene, node, auxiliaries + (word(nodes[0]),) * nodes[0].is_leaf)
             if scene.actions and len(nodes) > 1 and nodes[1].label == "ADVP":

@@ -113,22 +113,7 @@ def add_included(rules: RuleList, speller: Speller, clause: Clause, word: str, i
     noun, is_plural = lexicon.read_noun(lower)
     is_noun = lexicon.has("noun", noun.singular)
     verbs = [verb for verb in lexicon.read_verb(lower) if lexicon.has("verb", verb.base)]
-    is_function_word = (
-        lower
-        in closed.PREPOSITIONS
-        | closed.NEGATIONS
-        | closed.MODALS
-        | closed.BE_FORMS
-        | closed.HAVE_FORMS
-        | closed.DO_FORMS
-    )
-    if (
-        is_function_word
-        or lower in closed.DETERMINERS
-        or lower in closed.PRONOUNS
-        or lower in closed.NUMERALS
-        or lower in closed.LINKING_WORDS
-    ):
+    if lower in closed.FUNCTION_WORDS:
         return
     if lower in closed.TIME_ADVERBS or (
         lexicon.has("adverb", lower) and not is_noun and not lexicon.has("adjective", lower)

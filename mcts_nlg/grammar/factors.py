@@ -13,6 +13,7 @@ from mcts_nlg.model import Model
 from mcts_nlg.request import Request
 
 N_WORLDS = 4
+_ONLY_IF_ASKED = -1  # in place of a factor: the mark is used only when an option asks for it
 
 
 def usual_factors(model: Model) -> dict[str, float]:
@@ -44,13 +45,15 @@ def obstacles(clause: Clause, model: Model, is_possessed: bool) -> dict[str, tup
     if "no_passive" in traits and not clause.link:
         found["passive"] = 0, f"{name} has no passive"
     elif clause.link or is_possessed or traits & {"seldom_passive", "stative"} or _is_bound(clause.object):
-        found.setdefault("passive", (-1 if not _is_bound(clause.object) else 0, "such an object cannot lead a passive"))
+        found.setdefault(
+            "passive", (0 if _is_bound(clause.object) else _ONLY_IF_ASKED, "such an object cannot lead a passive")
+        )
     noun = clause.object.names[-1] if clause.object and clause.object.names else ""
     uses = model.verb_uses(clause.verb.base, noun if traits & {"stative"} else "")
     is_seen_ongoing = uses.progressive >= 3 and uses.progressive >= uses.simple / 3
     if traits & {"stative", "seldom_progressive"} and not is_seen_ongoing:
         found["ongoing"] = (
-            0 if "stative" in traits and not clause.particle else -1,
+            0 if "stative" in traits and not clause.particle else _ONLY_IF_ASKED,
             f"{name} names a state, so it has no progressive",
         )
         found["perfect"] = 0.2, ""
@@ -70,7 +73,7 @@ def _is_bound(part: Part | None) -> bool:
 def request_factors(
     request: Request, usual: dict[str, float], resisted: dict[str, tuple[float, str]]
 ) -> dict[str, float]:
-    """A resisted mark with factor -1 is used only when an option asks for it."""
+    """Return the usual factors as the options and the clause's `obstacles` change them."""
     factors = dict(usual)
     polarity = None if request.negated is None else "negated" if request.negated else "affirmative"
     for feature, chosen in zip(
