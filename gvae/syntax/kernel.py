@@ -1,17 +1,21 @@
 """The decorator for compiled functions."""
 
 import functools
+import hashlib
 import logging
+import sys
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
-from numba.extending import is_jitted
 
 njit: Any = numba.njit  # Its type stubs lack the options used here.
 Function = TypeVar("Function", bound=Callable[..., Any])
+KERNEL_FOLDERS = ("syntax", "parsing", "training")  # The folders of gvae that hold kernels or their constants.
+_GVAE = Path(__file__).parents[1]
 
 
 class _CompileNotice(event.Listener):
@@ -34,23 +38,27 @@ event.register("numba:compile", _CompileNotice())
 
 def kernel(function: Function, allocates: bool = True) -> Function:
     """Compile `function` on first use and cache it, in the user's cache folder if the install is read-only."""
-    compiled = njit(cache=True, no_cfunc_wrapper=True, _nrt=allocates)(function)
-    if is_jitted(compiled):
-        # numba watches only the function's own file, and would miss an edit to a callee or a constant beside it.
-        cast(Any, compiled)._cache._cache_file._source_stamp = [_stamp(folder) for folder in sorted(_folders(function))]
+    compiled: Any = njit(no_cfunc_wrapper=True, _nrt=allocates)(function)
+    if compiled is not function:  # NUMBA_DISABLE_JIT gives the function back as it is.
+        with suppress(RuntimeError):  # No folder can be written, so each run compiles for itself.
+            compiled.enable_caching()
+            # numba watches only the function's own file, and would miss an edit to a callee or a constant.
+            cache = compiled._cache._cache_file
+            cache._source_stamp = (cache._source_stamp, _stamp(function.__module__.partition(".")[0]))
     return cast(Function, compiled)
 
 
 @functools.cache
-def _stamp(folder: Path) -> list[float]:
-    return [file.stat().st_mtime for file in sorted(folder.glob("*.py"))]
-
-
-def _folders(function: Callable[..., Any]) -> set[Path]:
-    """Return the function's folder, and those of the compiled functions that its module imports."""
-    compiled = [value.py_func for value in function.__globals__.values() if is_jitted(value)]
-    imported = {callee.__module__: callee for callee in compiled if callee.__module__ != function.__module__}
-    return {Path(function.__code__.co_filename).parent}.union(*map(_folders, imported.values()))
+def _stamp(package: str) -> bytes:
+    """Return a digest of all the source that a kernel of `package` may be built from."""
+    if package == "gvae":
+        digest, folders = hashlib.sha256(), [_GVAE / name for name in KERNEL_FOLDERS]
+    else:
+        digest, folders = hashlib.sha256(_stamp("gvae")), getattr(sys.modules.get(package), "__path__", [])
+    for folder in folders:
+        for file in sorted(Path(folder).rglob("*.py")):
+            digest.update(file.read_bytes())
+    return digest.digest()
 
 
 def inner(function: Function, allocates: bool = True) -> Function:
