@@ -6,7 +6,6 @@
 An interrupted run continues from its last whole epoch when it is started again.
 """
 
-import gc
 from dataclasses import asdict, fields
 from pathlib import Path
 
@@ -40,20 +39,21 @@ _RANGES = {
 def main(settings: Settings) -> None:
     _check(settings)
     training_files, validation_files = _split_files(Path(settings.input))
-    gc.disable()  # Or each collection would walk through millions of nodes.
-    treebanks = [list(progress(read_trees(file), "trees")) for file in training_files]
     held_out = {file.name: list(read_trees(file)) for file in validation_files}
 
     from gvae.parsing.devices import choose_device  # These load torch, which help and mistakes need not wait for.
     from gvae.parsing.network import NetworkSize
+    from gvae.parsing.packing import PackedTrees
     from gvae.parsing.training import ParserTrainer, Recipe
 
     recipe = Recipe(**{field.name: settings[field.name] for field in fields(Recipe)})
-    trainer = ParserTrainer(treebanks, NetworkSize(**settings.size), recipe, choose_device(settings.device))
-    del treebanks
-    gc.enable()
+    device = choose_device(settings.device)
+    treebanks = (progress(read_trees(file), "trees") for file in training_files)
+    trees = PackedTrees(treebanks, recipe.augmented_share > 0, settings.retag_to, recipe.seed)
+    trainer = ParserTrainer(trees, NetworkSize(**settings.size), recipe, device)
+    del trees
     unfinished = Path(settings.output) / ".unfinished.pt"
-    job = fingerprint([asdict(recipe), settings.size], *training_files)
+    job = fingerprint([asdict(recipe), settings.size, settings.retag_to], *training_files)
     trainer.resume(unfinished, job)
     while trainer.n_epochs_done < recipe.epochs:
         loss = trainer.train_epoch(lambda batches, total: progress(batches, "batches", total))

@@ -3,8 +3,10 @@
 import json
 import zlib
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 import torch
@@ -94,10 +96,28 @@ class BuiltinParser(Parser):
         This runs in float32: bfloat16 rounds differently for each batch size, and would make trees depend on it.
         """
         device = self.network.words.device
-        with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
+        with _full_precision(device):
             tag_logits, label_logits = self.network(torch.from_numpy(self.vocabulary.encode(sentences)).to(device))
         is_common = torch.tensor([self._starts_with_common_noun(words) for words in sentences], device=device)
         tag_logits[0, :, TAG_LIST.index("NNP")] -= _FIRST_WORD_NAME_PENALTY * is_common
         best, labels = label_logits[..., 1:].max(-1)
         gains = best - label_logits[..., 0]
         return tag_logits.argmax(-1).cpu().numpy(), gains.cpu().numpy(), (labels + 1).cpu().numpy()
+
+
+@contextmanager
+def _full_precision(device: torch.device) -> Iterator[None]:
+    """Keep TF32 and bfloat16 out of float32 products, whatever the caller has allowed for their own models."""
+    backends: Any = torch.backends
+    on_gpu = device.type == "cuda"
+    operations = (backends.cudnn.rnn, backends.cuda.matmul) if on_gpu else (backends.mkldnn.rnn, backends.mkldnn.matmul)
+    rounding = [(each, each.fp32_precision) for each in operations if each.fp32_precision not in ("ieee", "none")]
+    for operation, _ in rounding:
+        operation.fp32_precision = "ieee"
+    try:
+        yield
+    finally:
+        for operation, precision in rounding:
+            operation.fp32_precision = "none"  # It follows the general setting again, if that is where it came from.
+            if operation.fp32_precision != precision:
+                operation.fp32_precision = precision

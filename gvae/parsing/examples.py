@@ -1,22 +1,19 @@
-"""Trees as the arrays that the parser trains on, grouped by length."""
+"""Packed trees as the batches that the parser trains on, each of sentences of one length."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from gvae.parsing.builtin import TAG_LIST
-from gvae.parsing.chart import Chain, chains_of, span_index
+from gvae.parsing.chart import Chain
+from gvae.parsing.packing import PackedTrees
 from gvae.parsing.vocabulary import Vocabulary
-from gvae.syntax.tree import PHRASES, Tree
+from gvae.syntax.tree import PHRASES
 
-MAX_TRAINING_TOKENS = 60
 N_CHAINS = 80
-_LOWERED_SHARE = 0.1
-_TAG_IDS = {tag: number for number, tag in enumerate(TAG_LIST)}
+_LOWERED_SHARE = 0.1  # People type names in lower case, too.
 
 
 class Batch(NamedTuple):
@@ -25,60 +22,65 @@ class Batch(NamedTuple):
     labels: Tensor  # uint8 [batch, n_spans]
 
 
-def commonest_chains(trees: Iterable[Tree]) -> list[Chain]:
+class _Group(NamedTuple):
+    """The sentences of one length."""
+
+    spellings: Tensor  # int32 [n_sentences, length + 2]: rows of the token table, from START to END
+    tags: Tensor
+    labels: Tensor
+    repeats: np.ndarray  # how often, perhaps a fraction, an epoch shows each
+
+
+def commonest_chains(trees: PackedTrees) -> list[Chain]:
     """Return the span labels: no phrase, each single phrase, and the commonest longer chains."""
-    counts = Counter(chain for tree in trees for chain in chains_of(tree)[1].values() if len(chain) > 1)
-    singles = [(phrase,) for phrase in sorted(PHRASES)]
-    return [(), *singles, *[chain for chain, _ in counts.most_common(N_CHAINS - 1 - len(singles))]]
+    counts = np.sum(
+        [np.bincount(rows.chains, minlength=len(trees.chains)) for rows in trees.rows_by_length.values()], 0
+    )
+    longer = sorted((chain for chain in trees.chains if len(chain) > 1), key=lambda chain: -counts[trees.chains[chain]])
+    return [(), *[(phrase,) for phrase in sorted(PHRASES)], *longer][:N_CHAINS]
 
 
 class Examples:
-    """Holds trees on `device`, each with the number of times, perhaps a fraction, that an epoch shows it."""
+    """Holds trees on `device`. An epoch shows those of a source `repeats[source]` times."""
 
     def __init__(
-        self, trees: Iterable[tuple[Tree, float]], vocabulary: Vocabulary, chains: Sequence[Chain], device: torch.device
+        self,
+        trees: PackedTrees,
+        repeats: np.ndarray,
+        vocabulary: Vocabulary,
+        chains: Sequence[Chain],
+        device: torch.device,
     ) -> None:
-        self._chain_ids = {chain: number for number, chain in enumerate(chains)}
-        rows: dict[int, list[tuple[list[str], bytes, bytes, float]]] = defaultdict(list)
-        for tree, repeats in trees:
-            leaves, spans = chains_of(tree)
-            if len(leaves) > MAX_TRAINING_TOKENS:
-                continue
-            first, *others = [leaf.word or leaf.label for leaf in leaves]
-            first = first[0].upper() + first[1:]
-            targets = bytes([_TAG_IDS[leaf.label] for leaf in leaves]), self._labels(spans, len(leaves))
-            rows[len(leaves)].append(([first, *others], *targets, repeats))
-            # People type names in lower case, too.
-            if (lowered := [word.lower() for word in others]) != others:
-                rows[len(leaves)].append(([first, *lowered], *targets, repeats * _LOWERED_SHARE))
-        self._groups: list[tuple[Batch, np.ndarray]] = []
-        for _, group in sorted(rows.items()):
-            words, tags, labels, all_repeats = zip(*group, strict=True)
-            tensors = (torch.from_numpy(vocabulary.encode(words)), _stack(tags), _stack(labels))
-            self._groups.append((Batch(*[tensor.to(device) for tensor in tensors]), np.array(all_repeats)))
+        self._device = device
+        # Row 0 of each table is START, and the last is END.
+        tables = vocabulary.encode([list(trees.spellings), [word.lower() for word in trees.spellings]])
+        self._as_written, self._lowered = torch.from_numpy(tables).to(device)
+        edges = (0, len(trees.spellings) + 1)
+        label_of = {chain: label for label, chain in enumerate(chains)}
+        labels = np.array([label_of.get(chain, label_of[chain[:1]]) for chain in trees.chains], np.uint8)
+        self._groups = []
+        for length, rows in sorted(trees.rows_by_length.items()):
+            spellings = np.pad(1 + np.reshape(rows.words, (-1, length)), ((0, 0), (1, 1)), constant_values=edges)
+            arrays = (spellings, np.asarray(rows.tags), labels[np.asarray(rows.chains)])
+            words, tags, spans = [torch.from_numpy(array).view(len(spellings), -1).to(device) for array in arrays]
+            self._groups.append(_Group(words, tags, spans, repeats[np.asarray(rows.sources)]))
 
-    def _labels(self, spans: dict[tuple[int, int], Chain], length: int) -> bytes:
-        labels = bytearray(length * (length + 1) // 2)
-        for (start, end), chain in spans.items():
-            labels[span_index(start, end, length)] = self._chain_ids.get(chain) or self._chain_ids[chain[:1]]
-        return bytes(labels)
-
-    def plan(self, batch_tokens: int, rng: np.random.Generator) -> list[tuple[int, np.ndarray]]:
+    def plan(self, batch_tokens: int, rng: np.random.Generator) -> list[tuple[int, Tensor]]:
         """Return one epoch's batches in random order, each as a group and rows of it."""
         batches = []
-        for number, (group, repeats) in enumerate(self._groups):
+        for number, (_, tags, _, repeats) in enumerate(self._groups):
             rows = rng.permutation(np.repeat(np.arange(len(repeats)), (repeats + rng.random(len(repeats))).astype(int)))
             if len(rows):
-                n_batches = min(len(rows), -(-len(rows) * group.tags.shape[1] // batch_tokens))
-                batches += [(number, part) for part in np.array_split(rows, n_batches)]
+                n_batches = min(len(rows), -(-len(rows) * tags.shape[1] // batch_tokens))
+                batches += [(number, part) for part in torch.from_numpy(rows).to(self._device).tensor_split(n_batches)]
         return [batches[place] for place in rng.permutation(len(batches))]
 
-    def batches(self, plan: list[tuple[int, np.ndarray]]) -> Iterator[Batch]:
+    def batches(self, plan: list[tuple[int, Tensor]]) -> Iterator[Batch]:
         for number, rows in plan:
-            group = self._groups[number][0]
-            index = torch.from_numpy(rows).to(group.tags.device, non_blocking=True)
-            yield Batch(*[tensor[index] for tensor in group])
-
-
-def _stack(rows: Sequence[bytes]) -> Tensor:
-    return torch.frombuffer(bytearray().join(rows), dtype=torch.uint8).view(len(rows), -1)
+            group = self._groups[number]
+            spellings = group.spellings[rows]
+            is_lowered = torch.rand(len(rows), 1, 1, device=self._device) < _LOWERED_SHARE
+            tokens = self._as_written[spellings]
+            # The first word always gets a capital before it is parsed.
+            tokens[:, 2:] = torch.where(is_lowered, self._lowered[spellings[:, 2:]], tokens[:, 2:])
+            yield Batch(tokens, group.tags[rows], group.labels[rows])

@@ -18,6 +18,7 @@ class NetworkSize:
     hidden: int
     n_layers: int
     span: int
+    shortcuts: bool = False  # A stored parser that does not name this has none.
 
 
 class SpanNetwork(nn.Module):
@@ -25,7 +26,7 @@ class SpanNetwork(nn.Module):
 
     def __init__(self, size: NetworkSize, n_words: int, n_tags: int, n_labels: int, dropout: float = 0.0) -> None:
         super().__init__()
-        self.dropout = dropout
+        self.dropout, self.shortcuts = dropout, size.shortcuts
         self.words = nn.Parameter(torch.empty(n_words, size.word))
         self.features = nn.Parameter(torch.empty(size.n_buckets, size.feature))
         self.widths = nn.Parameter(torch.zeros(N_WIDTHS, size.span))
@@ -50,8 +51,9 @@ class SpanNetwork(nn.Module):
         words = nn.functional.embedding(tokens[..., 0], self.words)
         states = torch.cat([words, features.view(*words.shape[:2], -1)], -1).to(dtype)
         with torch.autocast(tokens.device.type, dtype, enabled=dtype != torch.float32):
-            for layer in self.layers:
-                states = layer(self._drop(states))[0]
+            for depth, layer in enumerate(self.layers):
+                outputs = layer(self._drop(states))[0]
+                states = states + outputs if self.shortcuts and depth else outputs
             states = self._drop(states)
             return self.tags(states[1:-1]), self._label_logits(states)
 

@@ -11,10 +11,15 @@ from lemminflect import getAllLemmas, getInflection
 from gvae.errors import InputError
 from gvae.syntax.tree import Tree
 
-MAX_CLAUSE_WORDS = 14
+MAX_CLAUSE_WORDS = 16
+MAX_STATEMENT_WORDS = 22
 BE = "be"
 _AUXILIARIES = frozenset({BE, "have", "do"})
-_COMPLEMENTS = frozenset({"NP", "PP", "PRT", "ADVP", "ADJP", "S"})
+_COMPLEMENTS = frozenset({"NP", "PP", "PRT", "ADVP", "ADJP", "S", "SBAR"})
+_FINITE_TAGS = frozenset({"VBD", "VBP", "VBZ", "MD"})
+_DATIVE_VERBS = (
+    "give give give show send offer hand bring tell teach sell lend pass pay award feed mail promise serve throw read"
+).split()
 _PREPOSITIONS = frozenset("in on at near under behind beside inside during after with from over across by".split())
 _SUBJECT_PRONOUNS = "I you he she it we they".split()
 _OBJECT_PRONOUNS = "me you him her it us them".split()
@@ -78,7 +83,7 @@ def recase(node: Tree, upper: bool) -> Tree:
 
 
 @cache
-def _lemma(word: str) -> str | None:
+def lemma_of(word: str) -> str | None:
     lemmas = getAllLemmas(word.lower(), "VERB").get("VERB")
     return str(lemmas[0]) if lemmas and word.isalpha() else None
 
@@ -94,10 +99,24 @@ def _clause_of(node: Tree) -> Clause | None:
     if not verb.label.startswith("VB") or verb.label == "VBN" or any(part.label not in _COMPLEMENTS for part in rest):
         return None
     tags = node.tags()
-    lemma = _lemma(verb.word or "")
+    lemma = lemma_of(verb.word or "")
     if not lemma or len(tags) > MAX_CLAUSE_WORDS or "EX" in tags or (lemma in _AUXILIARIES and not rest):
         return None
-    return Clause(recase(subject, upper=False), lemma, tuple(rest))
+    return Clause(in_case(recase(subject, upper=False), subject=True), lemma, tuple(rest))
+
+
+def _statement_of(tree: Tree) -> tuple[Tree, Tree] | None:
+    """Return the subject and verb phrase of a sentence that has nothing else, and starts the latter with its verb."""
+    top = tree.children[0]
+    if top.label != "S" or [part.label for part in top.children] != ["NP", "VP", "."]:
+        return None
+    subject, predicate, _ = top.children
+    verb = predicate.children[0]
+    is_known = verb.label in _FINITE_TAGS and verb.text.isalpha() and (verb.label == "MD" or lemma_of(verb.text))
+    is_single = all(part.label != "CC" for part in predicate.children)
+    if not (is_known and is_single) or len(top.leaves()) > MAX_STATEMENT_WORDS:
+        return None
+    return recase(subject, upper=False), predicate
 
 
 class Stock:
@@ -107,8 +126,11 @@ class Stock:
         self.rng = rng
         self.clauses: list[Clause] = []
         self.places: list[Tree] = []
+        self.statements: list[tuple[Tree, Tree]] = []
         counts: dict[str, Counter[str]] = defaultdict(Counter)
         for tree in trees:
+            if statement := _statement_of(tree):
+                self.statements.append(statement)
             for node in tree.nodes():
                 if node.word is None:
                     self._collect(node, counts)
@@ -128,7 +150,7 @@ class Stock:
         first, *rest = node.children
         if node.label == "PP" and first.word in _PREPOSITIONS and rest and len(node.leaves()) <= 4:
             self.places.append(node)
-        elif node.label == "VP" and first.label.startswith("VB") and (verb := _lemma(first.word or "")):
+        elif node.label == "VP" and first.label.startswith("VB") and (verb := lemma_of(first.word or "")):
             if verb not in _AUXILIARIES and rest and rest[0].label == "NP":
                 counts["transitive"][verb] += 1
             elif verb not in _AUXILIARIES and first.label != "VBN" and not rest:
@@ -149,9 +171,9 @@ class Stock:
         draw = self.rng.random()
         if draw < 0.1:
             return phrase("NP", leaf("PRP", self.rng.choice(_SUBJECT_PRONOUNS)))
-        if draw < 0.14:
+        if draw < 0.18:
             return phrase("NP", leaf("NNP", self.word("NNP", "Mary")))
-        tag = "NNS" if draw < 0.42 else "NN"
+        tag = "NNS" if draw < 0.44 else "NN"
         words = [leaf("JJ", self.word("JJ"))] if self.rng.random() < 0.25 else []
         words.append(leaf(tag, self.word(tag)))
         determiner = self.rng.choice(_PLURAL_DETERMINERS if tag == "NNS" else _SINGULAR_DETERMINERS)
@@ -172,7 +194,7 @@ class Stock:
         if draw < 0.6:
             quality = phrase("ADJP", leaf("JJ", self.word("JJ")))
             return Clause(self.noun_phrase(), BE, (self.rng.choice([quality, self.place(), self.full_noun_phrase()]),))
-        return self.transitive_clause()
+        return self.dative_clause() if draw < 0.65 else self.transitive_clause()
 
     def full_noun_phrase(self) -> Tree:
         """Draw a short noun phrase that is no pronoun or name."""
@@ -183,3 +205,9 @@ class Stock:
     def transitive_clause(self) -> Clause:
         """Make a subject, verb and object."""
         return Clause(self.noun_phrase(), self.word("transitive"), (in_case(self.noun_phrase(), subject=False),))
+
+    def dative_clause(self) -> Clause:
+        """Make a clause with two objects, or with an object and "to" someone."""
+        receiver, thing = in_case(self.noun_phrase(), subject=False), self.full_noun_phrase()
+        rest = (receiver, thing) if self.rng.random() < 0.6 else (thing, phrase("PP", leaf("IN", "to"), receiver))
+        return Clause(self.noun_phrase(), self.rng.choice(_DATIVE_VERBS), rest)

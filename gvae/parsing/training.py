@@ -1,9 +1,8 @@
 """Training the built-in parser: cross-entropy on each word's tag and each span's label."""
 
-import itertools
 import pickle
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,15 +14,14 @@ from torch.nn.functional import cross_entropy
 from gvae.errors import InputError
 from gvae.io.files import atomic, quote_path
 from gvae.model.precision import fast_dtype
-from gvae.parsing.augment import augment
 from gvae.parsing.builtin import BuiltinParser
-from gvae.parsing.examples import MAX_TRAINING_TOKENS, Batch, Examples, commonest_chains
+from gvae.parsing.examples import Batch, Examples, commonest_chains
 from gvae.parsing.lexicon import word_classes
 from gvae.parsing.network import NetworkSize
+from gvae.parsing.packing import MADE, PackedTrees
 from gvae.parsing.vocabulary import N_RESERVED, UNKNOWN, Vocabulary, word_key
-from gvae.syntax.tree import Tree
 
-MAX_KNOWN_WORDS = 14_000
+MAX_KNOWN_WORDS = 30_000
 _WARM_UP = 0.02
 _HIDDEN_SHARE = 0.03
 
@@ -44,24 +42,16 @@ class Recipe:
 class ParserTrainer:
     """Trains a new parser on treebanks with words, one epoch at a time."""
 
-    def __init__(
-        self, treebanks: Sequence[Sequence[Tree]], size: NetworkSize, recipe: Recipe, device: torch.device
-    ) -> None:
+    def __init__(self, trees: PackedTrees, size: NetworkSize, recipe: Recipe, device: torch.device) -> None:
         self.recipe, self.device, self.n_epochs_done = recipe, device, 0
-        trees = list(itertools.chain.from_iterable(treebanks))
-        counts = Counter(word_key(leaf.word or "") for tree in trees for leaf in tree.leaves())
-        if "" in counts:
-            raise InputError("A parser learns from trees with words, and these include skeletons. Give worded trees.")
-        if all(len(tree.leaves()) > MAX_TRAINING_TOKENS for tree in trees):
-            raise InputError(f"A parser learns from trees of under {MAX_TRAINING_TOKENS} words. Give some.")
+        counts = _word_counts(trees)
         known = [word for word, count in counts.most_common(MAX_KNOWN_WORDS) if count > 1]
         # A word is hidden the more often the rarer it is, to teach unknown words (Kiperwasser and Goldberg 2016).
         hiding = [0.0] * N_RESERVED + [_HIDDEN_SHARE + 1 / (1 + counts[word]) for word in known]
         self._hiding = torch.tensor(hiding, device=device)
-        weighted = _weighted(treebanks, trees, recipe)
         vocabulary = Vocabulary(known, word_classes(), size.n_buckets)
-        chains = commonest_chains(tree for tree, _ in weighted[:: 1 + len(weighted) // 50_000])
-        self._examples = Examples(weighted, vocabulary, chains, device)
+        chains = commonest_chains(trees)
+        self._examples = Examples(trees, _repeats(trees, recipe), vocabulary, chains, device)
         torch.manual_seed(recipe.seed)
         self.parser = BuiltinParser(vocabulary, chains, size)
         self._network = self.parser.network
@@ -124,11 +114,20 @@ class ParserTrainer:
             self.n_epochs_done = saved["n_epochs_done"]
 
 
-def _weighted(treebanks: Sequence[Sequence[Tree]], trees: list[Tree], recipe: Recipe) -> list[tuple[Tree, float]]:
-    """Pair each tree, real or made, with how often an epoch shows it."""
-    largest = max(map(len, treebanks))
-    weighted = [(tree, (largest / len(bank)) ** recipe.balance) for bank in treebanks for tree in bank]
-    if recipe.augmented_share:
-        made = augment(trees, len(trees), recipe.seed)
-        weighted += [(tree, recipe.augmented_share) for tree in made]
-    return weighted
+def _word_counts(trees: PackedTrees) -> Counter[str]:
+    """Count the words of the real trees, as the vocabulary looks them up."""
+    totals = np.zeros(len(trees.spellings), np.int64)
+    for length, rows in trees.rows_by_length.items():
+        words = np.reshape(rows.words, (-1, length))[np.asarray(rows.sources) != MADE]
+        totals += np.bincount(words.ravel(), minlength=len(totals))
+    counts: Counter[str] = Counter()
+    for spelling, total in zip(trees.spellings, totals.tolist(), strict=True):
+        counts[word_key(spelling)] += total
+    return counts
+
+
+def _repeats(trees: PackedTrees, recipe: Recipe) -> np.ndarray:
+    """Return how often an epoch shows a tree of each treebank, and last, a made one."""
+    sizes = np.array(trees.treebank_sizes)
+    made = recipe.augmented_share * sizes.sum() / max(trees.n_made, 1)
+    return np.append((sizes.max() / sizes) ** recipe.balance, made)

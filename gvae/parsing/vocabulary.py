@@ -34,6 +34,9 @@ class Vocabulary:
         self._row = lru_cache(maxsize=1 << 16)(self._describe)
         self._start, self._end = (np.full(1 + N_FEATURES, edge, np.int32).tobytes() for edge in (START, END))
 
+    def __reduce__(self) -> tuple[type["Vocabulary"], tuple[list[str], dict[str, str], int]]:
+        return Vocabulary, (self.words, self.lexicon, self.n_buckets)  # The cache cannot be pickled.
+
     def __len__(self) -> int:
         return N_RESERVED + len(self.words)
 

@@ -1,3 +1,4 @@
+import pickle
 import random
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from gvae.parsing import BUNDLED_PARSER, load_parser
 from gvae.parsing.tokens import MAX_WORDS
 from gvae.syntax.convention import normalise
 
+NEEDS_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 CONSTRUCTIONS = {
     "A boy is riding a horse.": "(S (NP DT NN) (VP VBZ (VP VBG (NP DT NN))) .)",
     "Cats hunt mice.": "(S (NP NNS) (VP VBP (NP NNS)) .)",
@@ -55,6 +57,20 @@ def test_a_tree_does_not_depend_on_its_batch(parser):
     rng, words = random.Random(0), " ".join(CONSTRUCTIONS).split()
     texts = [" ".join(rng.choices(words, k=rng.randint(4, 9))) for _ in range(200)]
     assert parser.parse(texts) == [parser.parse([text])[0] for text in texts]
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NEEDS_GPU)])
+def test_the_callers_precision_neither_changes_a_parse_nor_is_changed(parser, device):
+    expected = parser.parse(list(CONSTRUCTIONS))
+    with torch.backends.flags(fp32_precision="tf32"):
+        assert load_parser({"device": device}).parse(list(CONSTRUCTIONS)) == expected
+        assert torch.backends.cuda.matmul.fp32_precision == torch.backends.mkldnn.matmul.fp32_precision == "tf32"
+    assert "tf32" not in (torch.backends.cuda.matmul.fp32_precision, torch.backends.mkldnn.matmul.fp32_precision)
+
+
+def test_a_used_parser_can_be_pickled(parser):
+    expected = parser.parse(list(CONSTRUCTIONS))
+    assert pickle.loads(pickle.dumps(parser)).parse(list(CONSTRUCTIONS)) == expected
 
 
 def test_a_failure_stands_in_its_place(parser):
@@ -104,7 +120,7 @@ def test_a_damaged_parser_is_refused(tmp_path, missing):
         load_parser({"path": tmp_path})
 
 
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
+@NEEDS_GPU
 def test_a_gpu_gives_the_same_trees(parser):
     on_gpu = load_parser()
     assert on_gpu.network.words.is_cuda

@@ -6,17 +6,20 @@ from gvae.io.treebank import read_trees
 from gvae.parsing import load_parser
 from gvae.parsing.augment import augment
 from gvae.parsing.network import NetworkSize
+from gvae.parsing.packing import PackedTrees
 from gvae.parsing.scoring import score_parser
 from gvae.parsing.training import ParserTrainer, Recipe
 from gvae.syntax.convention import normalise
 
-SIZE = NetworkSize(word=16, feature=16, n_buckets=256, hidden=24, n_layers=1, span=32)
+SIZE = NetworkSize(word=16, feature=16, n_buckets=256, hidden=24, n_layers=2, span=32, shortcuts=True)
 NEEDS_GPU = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
 
 
 def trainer_of(trees, epochs, device="cpu"):
     recipe = Recipe(epochs, batch_tokens=32, learning_rate=0.03, dropout=0.1, balance=0, augmented_share=0.5, seed=0)
-    return ParserTrainer([trees], SIZE, recipe, torch.device(device))
+    return ParserTrainer(
+        PackedTrees([trees], make_more=True, retag_to=True, seed=0), SIZE, recipe, torch.device(device)
+    )
 
 
 def train(trainer, until):
@@ -37,7 +40,9 @@ def test_made_sentences_are_seeded_varied_and_in_the_convention(treebank):
 
 
 def test_made_sentences_agree_and_keep_pronoun_case(treebank):
-    text = " ".join(tree.text.lower() for tree in augment(read_trees(treebank), 3000) if tree.children[0].label == "S")
+    statements = [tree for tree in augment(read_trees(treebank), 3000) if tree.children[0].label == "S"]
+    # "What threw him is a teapot" is right.
+    text = " ".join(tree.text.lower() for tree in statements if not tree.text.startswith("What"))
     assert all(f" {right} " in text for right in ("i am", "they are", "she is", "by him", "wo n't"))
     assert not any(f" {wrong} " in text for wrong in ("i are", "they is", "she are", "by he", "will n't", "him is"))
 
