@@ -2,7 +2,7 @@
 
     python -m benchmarks.parsing --data DIR [--bllip MODEL_FOLDER --bllip-python PYTHON]
 
-DIR holds coco.SPLIT.tsv.gz, snli.SPLIT.tsv.gz and masc.SPLIT.mrg.gz. Times are CPU time on one thread.
+DIR holds masc.SPLIT.mrg.gz, and coco, snli and prose as NAME.SPLIT.tsv.gz. Times are CPU time on one thread.
 """
 
 import argparse
@@ -39,7 +39,7 @@ def texts_and_trees(data: Path, name: str, split: str) -> tuple[list[str], list[
 
 def accuracy(parser: Parser, data: Path, split: str) -> Iterator[Row]:
     scores = {}
-    for name in ("coco", "snli"):
+    for name in ("coco", "snli", "prose"):
         texts, trees = texts_and_trees(data, name, split)
         scores[f"`{name}.{split}`, from raw text"] = agreement(trees, parser.parse(texts))
     masc = list(read_trees(data / f"masc.{split}.mrg.gz"))

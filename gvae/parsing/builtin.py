@@ -1,6 +1,7 @@
 """The built-in tagger and parser: the span network, its vocabulary and the chart decoder."""
 
 import json
+import os
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -28,6 +29,8 @@ TAG_LIST = tuple(sorted(TAGS))
 _SPANS_PER_BATCH = {"cpu": 6_000, "cuda": 500_000}
 # The first word always has a capital, which the network overrates: "Bread is eaten" names nobody. In nats.
 _FIRST_WORD_NAME_PENALTY = 2.0
+# oneDNN, which runs the LSTM on a CPU, keeps code for each shape of batch: over 200 MB at its default of 1,024.
+_CACHED_KERNELS = "128"
 _MAX_WORD_LIST_BYTES = 1 << 26
 
 
@@ -63,6 +66,7 @@ class BuiltinParser(Parser):
         save_folder(folder, KIND, {"size": asdict(self.size), "chains": self.chains}, arrays)
 
     def parse_sentences(self, sentences: Sequence[Sentence]) -> list[Tree]:
+        os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", _CACHED_KERNELS)  # Read when oneDNN first runs.
         places_by_length = defaultdict(list)
         for place, sentence in enumerate(sentences):
             places_by_length[len(sentence.words)].append(place)

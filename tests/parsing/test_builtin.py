@@ -36,6 +36,13 @@ CONSTRUCTIONS = {
     "The clerk won't sign the form.": "(S (NP DT NN) (VP MD RB (VP VB (NP DT NN))) .)",
     "After the storm, a sailor fixes the mast.": "(S (PP IN (NP DT NN)) , (NP DT NN) (VP VBZ (NP DT NN)) .)",
     "The poem that the girl wrote.": "(NP (NP DT NN) (SBAR (WHNP WDT) (S (NP DT NN) (VP VBD))) .)",
+    "It was a child who found the key.": "(S (NP PRP) (VP VBD (NP DT NN) (SBAR (WHNP WP) (S (VP VBD (NP DT NN))))) .)",
+    "What the cook needs is a knife.": "(S (SBAR (WHNP WP) (S (NP DT NN) (VP VBZ))) (VP VBZ (NP DT NN)) .)",
+    "Who did the letter come from?": "(SBARQ (WHNP WP) (SQ VBD (NP DT NN) (VP VB (PP IN))) .)",
+    "The museum lent the painting to a school.": "(S (NP DT NN) (VP VBD (NP DT NN) (PP IN (NP DT NN))) .)",
+    "The girl was given a prize by the mayor.": "(S (NP DT NN) (VP VBD (VP VBN (NP DT NN) (PP IN (NP DT NN)))) .)",
+    "The film we watched was long.": "(S (NP (NP DT NN) (SBAR (S (NP PRP) (VP VBD)))) (VP VBD (ADJP JJ)) .)",
+    "Is the soup in the pot hot?": "(SQ VBZ (NP (NP DT NN) (PP IN (NP DT NN))) (ADJP JJ) .)",
     "The blorfs are glimming a snarp.": "(S (NP DT NNS) (VP VBP (VP VBG (NP DT NN))) .)",
     "The baker’s dog isn’t barking.": "(S (NP (NP DT NN POS) NN) (VP VBZ RB (VP VBG)) .)",
 }
@@ -88,6 +95,29 @@ def test_any_text_gives_a_tree_that_reads_back(parser):
     trees = [tree for tree in results if isinstance(tree, Tree)]
     assert len(trees) > 500
     assert [normalise(Tree.from_brackets(str(tree))) for tree in trees] == trees
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="reads Linux's count of resident pages")
+def test_memory_does_not_grow_with_the_shapes_of_batches(monkeypatch):
+    monkeypatch.delenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", raising=False)
+    code = """
+import resource
+from gvae.parsing import load_parser
+parser = load_parser({"device": "cpu"})
+for length in range(1, 19):
+    for n_sentences in range(1, 17):
+        parser.parse(["dogs " * length] * n_sentences)
+    print(int(open("/proc/self/statm").read().split()[1]) * resource.getpagesize() >> 20)
+"""
+    megabytes = list(map(int, subprocess.check_output([sys.executable, "-c", code], text=True).split()))
+    assert megabytes[-1] - megabytes[4] < 30
+
+
+def test_a_parser_stored_without_the_shortcuts_setting_has_none(parser, tmp_path):
+    settings, arrays = load_folder(BUNDLED_PARSER, "parser")
+    del settings["size"]["shortcuts"]
+    save_folder(tmp_path, "parser", settings, arrays)
+    assert parser.network.shortcuts and not load_parser({"path": tmp_path}).network.shortcuts
 
 
 def test_parsing_loads_no_heavy_library_but_torch():

@@ -1,14 +1,19 @@
+import numpy as np
 import pytest
 import torch
 
-from gvae import InputError
+from gvae import InputError, Tree
 from gvae.io.treebank import read_trees
 from gvae.parsing import load_parser
 from gvae.parsing.augment import augment
+from gvae.parsing.builtin import TAG_LIST
+from gvae.parsing.chart import chains_of, span_index
+from gvae.parsing.examples import Examples, commonest_chains
 from gvae.parsing.network import NetworkSize
 from gvae.parsing.packing import PackedTrees
 from gvae.parsing.scoring import score_parser
 from gvae.parsing.training import ParserTrainer, Recipe
+from gvae.parsing.vocabulary import Vocabulary
 from gvae.syntax.convention import normalise
 
 SIZE = NetworkSize(word=16, feature=16, n_buckets=256, hidden=24, n_layers=2, span=32, shortcuts=True)
@@ -34,6 +39,7 @@ def test_made_sentences_are_seeded_varied_and_in_the_convention(treebank):
     assert {
         "(ROOT (S (NP NNS) (VP VBP (NP NNS)) .))",
         "(ROOT (S (VP VB (NP DT NN)) .))",
+        "(ROOT (SQ VBD (NP NNP) (VP VB (NP NNS) (ADVP RB)) .))",
         "(ROOT (SQ VBD (NP DT NN) (VP VB (NP DT NN)) .))",
         "(ROOT (S (NP DT NN) (VP VBD (VP VBN (PP IN (NP DT NN)))) .))",
     } <= {str(tree.skeleton()) for tree in made}
@@ -45,6 +51,32 @@ def test_made_sentences_agree_and_keep_pronoun_case(treebank):
     text = " ".join(tree.text.lower() for tree in statements if not tree.text.startswith("What"))
     assert all(f" {right} " in text for right in ("i am", "they are", "she is", "by him", "wo n't"))
     assert not any(f" {wrong} " in text for wrong in ("i are", "they is", "she are", "by he", "will n't", "him is"))
+
+
+def test_batches_hold_each_tree_as_often_as_its_treebank_repeats(treebank):
+    trees = list(read_trees(treebank))
+    packed = PackedTrees([iter(trees[:2]), iter(trees[2:])], make_more=False, retag_to=True, seed=0)
+    vocabulary, chains = Vocabulary(["dog", "the", "a"], {}, 256), commonest_chains(packed)
+    expected = []
+    for tree in trees[:2] * 3 + trees[2:]:
+        leaves, spans = chains_of(tree)
+        labels = {span_index(*span, len(leaves)): chains.index(chain) for span, chain in spans.items()}
+        tags = [TAG_LIST.index(leaf.label) for leaf in leaves]
+        expected.append((vocabulary.encode([[leaf.word for leaf in leaves]])[0].tolist(), tags, sorted(labels.items())))
+    examples = Examples(packed, np.array([3, 1]), vocabulary, chains, torch.device("cpu"))
+    found = [
+        (tokens, tags, [(span, label) for span, label in enumerate(labels) if label])
+        for batch in examples.batches(examples.plan(12, np.random.default_rng(0)))
+        for tokens, tags, labels in zip(*[tensor.tolist() for tensor in batch], strict=True)
+    ]
+    assert sorted(found) == sorted(expected)
+
+
+@pytest.mark.parametrize(("retag_to", "expected"), [(True, "TO VB IN NN"), (False, "TO VB TO NN")])
+def test_only_the_preposition_to_is_retagged(retag_to, expected):
+    tree = Tree.from_brackets("(ROOT (VP (TO To) (VP (VB go) (PP (TO to) (NP (NN bed))))))")
+    packed = PackedTrees([[tree]], make_more=False, retag_to=retag_to, seed=0)
+    assert [TAG_LIST[tag] for tag in packed.rows_by_length[4].tags] == expected.split()
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=NEEDS_GPU)])
