@@ -28,7 +28,7 @@ like_weight: null     # how much syntax counts against fluency; reward.like_weig
 conditions: null      # a matched set, such as [{voice:active},{voice:passive}]
 swap: false           # true adds each sentence's twin with the roles exchanged
 
-input: null           # requests in CSV, TSV or JSON Lines; a row may set any option above
+input: null           # requests in CSV, TSV, Excel or JSON; - is stdin; a row may set any option above
 output: null          # a file to write; a killed batch resumes
 format: null          # text, jsonl, csv or tsv; from the extension of output if unset
 workers: 1            # processes for a batch

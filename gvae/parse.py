@@ -11,6 +11,7 @@ from gvae.cli.display import note, progress
 from gvae.cli.overrides import Settings
 from gvae.errors import InputError
 from gvae.io.batches import chunks
+from gvae.io.files import quote_path
 from gvae.parsing.corpus import Entry, read_corpus
 from gvae.parsing.preparation import CHUNK_SIZE, load_for_long_job, parse_entries
 from gvae.parsing.tokens import read_sentence
@@ -26,12 +27,16 @@ def main(settings: Settings) -> int:
     for chunk in chunks(progress(entries, "sentences") if settings.input else entries, CHUNK_SIZE):
         parser = parser or load_for_long_job(settings.parser)
         for entry, tree in zip(chunk, parse_entries(parser, chunk), strict=True):
-            if isinstance(tree, InputError):
+            if entry.is_blank:
+                print()
+            elif isinstance(tree, InputError):
                 note(f"{entry.place}: {tree}")
                 failed = True
                 print()
             else:
                 print(tree.skeleton() if settings.skeleton else tree)
+    if parser is None:
+        raise InputError(f"{quote_path(settings.input)} has a header but no rows. Add a sentence under it.")
     return int(failed)
 
 

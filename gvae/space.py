@@ -3,9 +3,10 @@
 import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 from numpy.typing import ArrayLike
 
 from gvae.errors import InputError, check_range, quote
@@ -113,7 +114,7 @@ class SyntaxSpace:
     def decode(self, z: ArrayLike) -> list[Tree]:
         """Return the skeleton of each row of `z`."""
         try:
-            codes = np.atleast_2d(np.asarray(z, np.float32))
+            codes = np.atleast_2d(np.asarray(_on_host(z), np.float32))
         except (TypeError, ValueError):
             raise InputError(f"{quote(z)} is not an array of numbers. Give rows such as encode returns.") from None
         if codes.shape[1:] != (self.model.latent,) or not np.isfinite(codes).all():
@@ -182,6 +183,13 @@ class SyntaxSpace:
             f"{quote(item)} needs {length} rules, but this model holds {self.model.max_steps}. "
             "Shorten it, or train with a larger data.max_steps."
         )
+
+
+def _on_host(z: Any) -> Any:
+    """NumPy takes no tensor that has gradients, is on a GPU or is in bfloat16, nor a list of such."""
+    if isinstance(z, list | tuple):
+        return [_on_host(row) if isinstance(row, torch.Tensor) else row for row in z]
+    return z.detach().float().cpu().numpy() if isinstance(z, torch.Tensor) else z
 
 
 def _chunked(items: Iterable[Structure], size: int = 0) -> Iterator[list[Structure]]:

@@ -16,7 +16,7 @@ from gvae.cli.display import note, progress
 from gvae.cli.overrides import Settings
 from gvae.errors import InputError
 from gvae.io.files import check_output, write_text
-from mcts_nlg.batch.formats import Answer, choose_format, header, render
+from mcts_nlg.batch.formats import Answer, choose_format, header, is_table, render
 from mcts_nlg.request import OPTIONS, Request, read_options, read_request
 
 if TYPE_CHECKING:
@@ -35,6 +35,8 @@ def main(settings: Settings) -> int:
         raise InputError("Give svo= or input=, not both.")
     if settings.svo is None and not settings.input and settings.search.get("method") != "paper":
         raise InputError("Give a triple, as in +svo=dog,eat,bread, or a file of them as input=triples.csv.")
+    if settings.output == "-":
+        settings["output"] = None
     format_ = choose_format(settings.format, settings.output)
     request = None if settings.svo is None else read_request(settings.svo, options)
     if settings.output:
@@ -62,15 +64,18 @@ def main(settings: Settings) -> int:
 
 def _run_batch(job: "Job", settings: Settings) -> int:
     from gvae.io.resumable import resumable
-    from mcts_nlg.batch.job import run_job
+    from mcts_nlg.batch.job import check_has_rows, find_own_columns, run_job
 
+    check_has_rows(settings.input)
+    if is_table(job.format):
+        job = job._replace(own_columns=find_own_columns(settings.input))
     with (
         resumable(settings.output, job.fingerprint(settings.input))
         if settings.output
         else contextlib.nullcontext() as draft
     ):
         n_done, counts = (draft.n_done, draft.notes) if draft else (0, {})
-        opening = "" if n_done else header(job.format)
+        opening = "" if n_done else header(job.format, job.own_columns)
         if n_done:
             note(f"Resuming after {n_done:,} rows.")
         with progress(initial=n_done) as bar:
@@ -85,9 +90,13 @@ def _run_batch(job: "Job", settings: Settings) -> int:
                 draft.append(text, done.n_rows) if draft else sys.stdout.buffer.write(text)
                 n_done += done.n_rows
                 bar.update(done.n_rows)
+        if draft:
+            draft.has_results = counts["failed"] < n_done
     if counts["short"]:
         note(f"For {counts['short']:,} of {n_done:,} rows, fewer sentences were found than were asked for.")
-    if counts["failed"]:
+    if counts["failed"] == n_done:
+        note(f"All {n_done:,} rows failed." + (" Any earlier output stays as it was." if draft else ""))
+    elif counts["failed"]:
         note(f"{counts['failed']:,} of {n_done:,} rows failed. The others were written.")
     return int(counts["failed"] > 0)
 

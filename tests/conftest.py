@@ -1,7 +1,9 @@
 import itertools
 import os
+import runpy
 import subprocess
 import sys
+import threading
 
 import pytest
 
@@ -22,6 +24,45 @@ def run(tmp_path):
         return result
 
     return run_module
+
+
+@pytest.fixture
+def command(monkeypatch, capsys, tmp_path):
+    """Run a command in this process, which saves loading torch. Return its status, stdout and stderr.
+
+    A name with no package is one of gvae's.
+    """
+    monkeypatch.chdir(tmp_path)
+
+    def run_here(name, *arguments):
+        monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
+        with pytest.raises(SystemExit) as stopped:
+            runpy.run_module(name if "." in name else f"gvae.{name}", run_name="__main__")
+        return stopped.value.code, *capsys.readouterr()
+
+    return run_here
+
+
+@pytest.fixture
+def pipe(monkeypatch):
+    """Put text or bytes into a real pipe, and make it the standard input. Return the pipe's own path."""
+    ends = []
+
+    def fill(content):
+        reading, writing = os.pipe()
+
+        def write():
+            with open(writing, "wb") as stream:
+                stream.write(content.encode() if isinstance(content, str) else content)
+
+        threading.Thread(target=write, daemon=True).start()
+        ends.append(open(reading))  # noqa: SIM115
+        monkeypatch.setattr(sys, "stdin", ends[-1])
+        return f"/dev/fd/{reading}"
+
+    yield fill
+    for end in ends:
+        end.close()
 
 
 @pytest.fixture(scope="session")

@@ -14,9 +14,18 @@ from hydra.errors import HydraException
 from omegaconf import DictConfig
 
 from gvae.cli.display import note
-from gvae.cli.overrides import Arguments, Settings, compose_settings, group_choices, groups_of, split_arguments
+from gvae.cli.overrides import (
+    Arguments,
+    Settings,
+    compose_settings,
+    group_choices,
+    groups_of,
+    run_folder,
+    split_arguments,
+)
 from gvae.errors import InputError, quote
 from gvae.io.locations import CONF
+from gvae.io.pipes import forget_pipes
 
 Main = Callable[[Settings], int | None]
 _SWEEP_FLAGS = ("--multirun", "-m")
@@ -25,6 +34,10 @@ _SWEEP_DEFAULTS = {
     "hydra.job_logging.handlers.console.stream": "ext://sys.stderr",
     "hydra.hydra_logging.handlers.console.stream": "ext://sys.stderr",
 }
+
+
+class _RunFailedError(Exception):
+    """How a run of a sweep tells of a failure that it has reported. A launcher may have put it in another process."""
 
 
 def run_command(
@@ -50,7 +63,7 @@ def run_command(
         else:
             settings = compose_settings(command, arguments)
             if writes_folder and not settings.output:
-                settings["output"] = arguments.values.get("hydra.run.dir")
+                settings["output"] = run_folder(command, arguments)
             status = main(settings) or 0
         sys.stdout.flush()
     except InputError as error:
@@ -65,6 +78,7 @@ def run_command(
     except OSError as error:
         note(f"error: {error.strerror or error}: {quote(error.filename or 'output')}. Fix that and run again.")
         status = 1
+    forget_pipes()
     gc.freeze()  # Spares a last collection at exit.
     sys.exit(status)
 
@@ -91,8 +105,9 @@ def _sweep(command: str, main: Main, arguments: Arguments, writes_folder: bool) 
         runs = BasicSweeper.split_arguments(parsed, None)[0]
     except HydraException:
         raise InputError(f"Cannot sweep {quote(' '.join(arguments.overrides))}. Write values as seed=1,2,3.") from None
+    if any(choice.startswith("hydra/sweeper=") and choice != "hydra/sweeper=basic" for choice in arguments.choices):
+        raise InputError("Only Hydra's basic sweeper is supported, with any launcher. Write values as seed=1,2,3.")
     planned = [settings_of(run) for run in runs]
-    statuses = [0]
 
     @hydra.main(str(CONF), command, version_base="1.3")
     def run_one(_: DictConfig) -> None:
@@ -101,11 +116,17 @@ def _sweep(command: str, main: Main, arguments: Arguments, writes_folder: bool) 
         if settings.get("output") or writes_folder:
             settings["output"] = str(folder / Path(settings.get("output") or "").name)
         try:
-            statuses.append(main(settings) or 0)
+            status = main(settings)
         except InputError as error:
             note(f"error: run {job.job.num}: {error}")
-            statuses.append(1)
+            status = 1
+        if status:
+            raise _RunFailedError
 
     sys.argv[1:] = ["--multirun", *arguments._replace(values=_SWEEP_DEFAULTS | arguments.values).overrides]
-    run_one()
-    return max(statuses)
+    os.environ["HYDRA_FULL_ERROR"] = "1"  # Or Hydra would print a failed run's error as a traceback, and exit.
+    try:
+        run_one()
+    except _RunFailedError:
+        return 1
+    return 0

@@ -1,5 +1,6 @@
 """Command-line arguments as typed, composed by Hydra into plain settings."""
 
+import os
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any, NamedTuple
 
@@ -12,7 +13,8 @@ from gvae.errors import InputError, quote, suggestion
 from gvae.io.locations import CONF
 
 # Words, sentences and paths never pass through Hydra's grammar, which would split, type and interpolate them.
-TEXT_OPTIONS = frozenset({"input", "output", "checkpoint", "generator", "index", "path", "grammar", "column"})
+PATH_OPTIONS = frozenset({"input", "output", "checkpoint", "init", "generator", "index", "path", "grammar"})
+TEXT_OPTIONS = PATH_OPTIONS | {"column"}
 _OPEN_SECTIONS = ("hydra.", "trainer.", "callbacks.")
 _KINDS = {bool: "true or false", int: "a whole number", float: "a number"}
 
@@ -62,7 +64,11 @@ def split_arguments(command: str, argv: Sequence[str], text_options: Collection[
             if unknown := [choice for choice in value.split(",") if choice not in known]:
                 raise InputError(f"Unknown {key} {quote(unknown[0])}. {suggestion(unknown[0], known)}")
             arguments.choices.append(f"{groups[key]}={value}")
-        elif key in TEXT_OPTIONS or key in text_options or key.endswith((".path", ".grammar")):
+        elif key.startswith("hydra/"):
+            arguments.choices.append(f"{key}={value}")
+        elif key in PATH_OPTIONS or key.endswith((".path", ".grammar")):
+            arguments.texts[key] = os.path.expanduser(value)  # A shell leaves a quoted ~ as it is.
+        elif key in TEXT_OPTIONS or key in text_options:
             arguments.texts[key] = value
         elif "${" in value and not key.startswith("hydra."):
             raise InputError(f"{key}={quote(value)} is not a plain value. Give the value itself.")
@@ -79,6 +85,18 @@ def compose_settings(command: str, arguments: Arguments) -> Settings:
     return to_settings(config, defaults, arguments)
 
 
+def run_folder(command: str, arguments: Arguments) -> str | None:
+    """Return the folder that `hydra.run.dir` names, with its `${...}` filled in, or None if it was not given."""
+    if (given := arguments.values.get("hydra.run.dir")) is None:
+        return None
+    with initialize_config_dir(str(CONF), job_name=command, version_base="1.3"):
+        try:
+            config = compose(command, arguments.overrides, return_hydra_config=True)
+            return os.path.expanduser(str(config.hydra.run.dir))
+        except (HydraException, OmegaConfBaseException):
+            raise InputError(f"Cannot fill in hydra.run.dir={quote(given)}. Give output= a plain name.") from None
+
+
 def _compose(command: str, overrides: list[str]) -> DictConfig:
     try:
         return compose(command, overrides)
@@ -89,6 +107,8 @@ def _compose(command: str, overrides: list[str]) -> DictConfig:
         if not overrides:
             raise
         hint = "Add --multirun to sweep over values" if "," in overrides[0] else "See --help for its values"
+        if overrides[0].startswith("hydra/"):
+            hint = "Check its name, and install its Hydra plugin"
         raise InputError(f"Cannot use {quote(' '.join(overrides).lstrip('+'))}. {hint}.") from None
 
 

@@ -1,7 +1,10 @@
 """Streams of work in chunks, in this process or on joblib's workers."""
 
 import itertools
+import os
 import sys
+import threading
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext, redirect_stdout
 from typing import TypeVar
@@ -13,6 +16,7 @@ Result = TypeVar("Result")
 BACKENDS = ("loky", "ray")
 MAX_WORKERS = 1024
 _CHUNKS_AHEAD = 32
+_SECONDS_BETWEEN_LOOKS = 0.5
 
 
 def chunks(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
@@ -34,13 +38,13 @@ def map_ordered(
         return
     from joblib import Parallel, delayed, parallel_config  # One worker starts faster without it.
 
-    limits = {"inner_max_num_threads": 1} if backend == "loky" else {}
+    for_loky = {"inner_max_num_threads": 1, "initializer": _end_with_parent, "initargs": (os.getpid(),)}
     results_stream = sys.stdout
     # Ray reports its workers' ends on stdout, which must hold results alone.
     with (
         redirect_stdout(sys.stderr),
         _ray() if backend == "ray" else nullcontext(),
-        parallel_config(backend, **limits),
+        parallel_config(backend, **for_loky if backend == "loky" else {}),
         Parallel(workers, batch_size=1) as parallel,
     ):
         # Ray's backend cannot stream results, so both get a window of items at a time.
@@ -48,6 +52,18 @@ def map_ordered(
             results = parallel(map(delayed(function), window))
             with redirect_stdout(results_stream):
                 yield from results
+
+
+def _end_with_parent(parent: int) -> None:
+    """Run on each worker. A killed parent cannot stop its workers, so they watch for being handed to another."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(_SECONDS_BETWEEN_LOOKS)
+        os._exit(1)
+
+    if os.name == "posix":  # Windows hands no orphan over, and a worker's parent there may be a launcher.
+        threading.Thread(target=watch, daemon=True).start()
 
 
 @contextmanager

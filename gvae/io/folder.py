@@ -13,7 +13,7 @@ from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
 from gvae.errors import InputError
-from gvae.io.files import PathLike, atomic, check_writable, quote_path
+from gvae.io.files import PathLike, as_path, atomic, check_writable, quote_path
 
 FORMAT_VERSION = 1
 MODEL_FILE = "model.safetensors"
@@ -26,8 +26,8 @@ class Stored(NamedTuple):
 
 def check_vacant(folder: PathLike, overwrite: bool) -> None:
     """Refuse, before any work is done, to replace a stored model unasked or to write where it cannot."""
-    file = Path(folder) / MODEL_FILE
-    if Path(folder).is_file():
+    file = as_path(folder) / MODEL_FILE
+    if file.parent.is_file():
         raise InputError(f"{quote_path(folder)} is a file, not a folder. Choose another name.")
     if file.exists() and not overwrite:
         raise InputError(f"{quote_path(folder)} already holds a model. Choose another folder, or add overwrite=true.")
@@ -43,9 +43,18 @@ def save_folder(folder: PathLike, kind: str, settings: Mapping[str, Any], arrays
         )
 
 
+def is_whole(folder: PathLike) -> bool:
+    """Tell, without reading the arrays, whether the folder's file is there and not cut short."""
+    try:
+        with safe_open(as_path(folder) / MODEL_FILE, "numpy"):
+            return True
+    except (SafetensorError, OSError):
+        return False
+
+
 def load_folder(folder: PathLike, kind: str) -> Stored:
     """Read what `save_folder` stored, from the folder or its file. No code runs."""
-    file = Path(folder) if Path(folder).is_file() else Path(folder) / MODEL_FILE
+    file = as_path(folder) if as_path(folder).is_file() else as_path(folder) / MODEL_FILE
     name = quote_path(folder)
     if not file.is_file():
         raise InputError(f"There is no {kind} model at {name}. Give the folder that its command printed.")

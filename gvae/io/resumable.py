@@ -3,6 +3,7 @@
 import hashlib
 import json
 import os
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,26 +12,30 @@ from typing import IO, Any
 from filelock import FileLock, Timeout
 
 from gvae.errors import InputError
-from gvae.io.files import PathLike, beside, quote_path, write_text, writing
+from gvae.io.files import PathLike, as_path, beside, copy_mode, quote_path, write_text, writing
+from gvae.io.pipes import STDIN, open_bytes
 
 
 def fingerprint(settings: object, *files: PathLike) -> str:
-    """Return a digest of JSON-like settings and of the content of files, or of the files in folders."""
+    """Return a digest of JSON-like settings and of the content of files, pipes, `-`, or the files in folders."""
     digest = hashlib.sha256(json.dumps(settings, sort_keys=True, default=str).encode())
-    for path in map(Path, files):
-        for file in sorted(path.rglob("*")) if path.is_dir() else [path]:
-            if file.is_file():
-                with open(file, "rb") as stream:
-                    digest.update(hashlib.file_digest(stream, "sha256").digest())
+    for path in map(as_path, files):
+        for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
+            if file.exists() or str(file) in STDIN:  # A missing file is for its reader to report.
+                with open_bytes(file) as stream:
+                    digest.update(hashlib.file_digest(stream, "sha256").digest())  # type: ignore[call-overload]
     return digest.hexdigest()
 
 
 class Draft:
-    """The unfinished output. `n_done` input rows are in it already; `notes` is the caller's own, saved with it."""
+    """The unfinished output. `n_done` input rows are in it already; `notes` is the caller's own, saved with it.
+
+    Set `has_results` to false if every row failed. The draft then replaces no earlier file.
+    """
 
     def __init__(self, stream: IO[bytes], record: Path, job: str, n_done: int, notes: dict[str, Any]) -> None:
         self._stream, self._record, self._job = stream, record, job
-        self.n_done, self.notes = n_done, notes
+        self.n_done, self.notes, self.has_results = n_done, notes, True
 
     def append(self, data: bytes, n_rows: int) -> None:
         """Add the output of the next `n_rows` input rows, durably. Call it for a chunk of rows, not for each."""
@@ -43,32 +48,45 @@ class Draft:
 
 
 @contextmanager
+def _locked(lock: Path, output: PathLike) -> Iterator[None]:
+    try:
+        held = FileLock(lock).acquire(blocking=False)
+    except Timeout:
+        raise InputError(f"Another run is writing {quote_path(output)}. Wait, or choose another output.") from None
+    with held:
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # Windows deletes no open file. There, releasing the lock deletes it.
+                lock.unlink()
+
+
+@contextmanager
 def resumable(path: PathLike, job: str) -> Iterator[Draft]:
     """Give the draft of `path`, continuing an earlier one if it had the same `job` fingerprint."""
-    target = Path(path).resolve()
+    target = as_path(path).resolve()
     partial, record, lock = (beside(target, ending) for ending in ("partial", "progress", "lock"))
     with writing(path):
         target.parent.mkdir(parents=True, exist_ok=True)
+    with writing(path), _locked(lock, path):
+        state: dict[str, Any] = {"n_done": 0, "n_bytes": 0, "notes": {}}
+        with suppress(FileNotFoundError, ValueError, KeyError):
+            saved = json.loads(record.read_bytes())
+            if saved["job"] == job and saved["n_bytes"] <= partial.stat().st_size:
+                state = saved
+        if not state["n_bytes"]:
+            record.unlink(missing_ok=True)
         try:
-            held = FileLock(lock).acquire(blocking=False)
-        except Timeout:
-            raise InputError(f"Another run is writing {quote_path(path)}. Wait, or choose another output.") from None
-        with held:
-            state: dict[str, Any] = {"n_done": 0, "n_bytes": 0, "notes": {}}
-            with suppress(FileNotFoundError, ValueError, KeyError):
-                saved = json.loads(record.read_bytes())
-                if saved["job"] == job and saved["n_bytes"] <= partial.stat().st_size:
-                    state = saved
-            if not state["n_bytes"]:
-                record.unlink(missing_ok=True)
-            try:
-                with open(partial, "ab") as stream:
-                    stream.truncate(state["n_bytes"])
-                    stream.seek(0, os.SEEK_END)
-                    yield Draft(stream, record, job, state["n_done"], state["notes"])
+            with open(partial, "ab") as stream:
+                copy_mode(target, partial, also=stat.S_IWUSR)
+                stream.truncate(state["n_bytes"])
+                stream.seek(0, os.SEEK_END)
+                yield (draft := Draft(stream, record, job, state["n_done"], state["notes"]))
+            # With no results, a draft may still hold each row's error, which is worth keeping where nothing is lost.
+            if draft.has_results or (partial.stat().st_size and not target.exists()):
+                copy_mode(target, partial)
                 partial.replace(target)
-                record.unlink(missing_ok=True)
-            finally:
-                if not record.exists():
-                    partial.unlink(missing_ok=True)
-                lock.unlink(missing_ok=True)
+            record.unlink(missing_ok=True)
+        finally:
+            if not record.exists():
+                partial.unlink(missing_ok=True)

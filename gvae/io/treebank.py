@@ -4,7 +4,6 @@ A file holds either bracketed trees, laid out in any way, or a table with one tr
 the columns `tree`, `id` and `count`; without a header its rows are id, sentence, tree, or end in the tree.
 """
 
-import csv
 import itertools
 import re
 from collections.abc import Iterable, Iterator
@@ -12,20 +11,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gvae.errors import InputError, quote
-from gvae.io.files import PathLike, quote_path, read_lines
-from gvae.io.tables import column_name
-from gvae.syntax.convention import normalise
+from gvae.io.cells import Cells, split_line
+from gvae.io.files import PathLike, as_path, quote_path, read_lines
+from gvae.io.json_rows import is_json
+from gvae.io.tables import SEPARATORS, Columns, Row, column_name, read_rows
+from gvae.io.workbook import is_workbook
+from gvae.syntax.convention import is_markup, normalise
 from gvae.syntax.tree import Tree
 
 MAX_TREE_CHARACTERS = 100_000
 MAX_TITLE_LINES = 50
 MAX_COUNT = 10**9
-_DELIMITERS = "\t;,"
 GROUP_COLUMNS = ("image_id", "image", "group", "id")
 _COMMENT_STARTS = ("#", "*x*", "%%")
 _TREE_START = re.compile(r"\(\s*(?:[A-Z][A-Z0-9=|-]*(?:\s|\(|$)|\(|$)")
 _TOP_START = re.compile(r"\(\s*(?:(?:ROOT|TOP|S1)\b|\()")
-_OPEN_CELL = re.compile(r'[\t;,]"[^"]*$')
 _BRACKET = re.compile(r"[()]")
 
 _Lines = Iterable[tuple[int, str]]
@@ -42,8 +42,8 @@ class Record:
 
 @dataclass(frozen=True, slots=True)
 class _Entry:
-    line_number: int
-    brackets: str
+    place: str
+    brackets: str | InputError
     group: str = ""
     count: str = "1"
 
@@ -56,18 +56,35 @@ def read_trees(path: PathLike) -> Iterator[Tree]:
 
 def read_records(path: PathLike) -> Iterator[Record]:
     """Yield each tree of a file or folder with its group and count. A broken tree is named by file and line."""
-    path = Path(path).expanduser()
-    found = False
-    for file in _files(path):
-        for entry in _entries(read_lines(file)):
-            found = True
+    path = as_path(path)
+    way_out = "To make trees from text, run python -m gvae.prepare."
+    if not (files := _files(path)):
+        raise InputError(f"{quote_path(path)} holds no trees. {way_out}")
+    for file in files:
+        found = False
+        for entry in _entries(file):
             try:
-                record = Record(normalise(Tree.from_brackets(entry.brackets)), entry.group, _count(entry.count))
+                record = _record(entry)
             except InputError as error:
-                raise InputError(f"{quote_path(file)} line {entry.line_number}: {error}") from None
-            yield record
-    if not found:
-        raise InputError(f"{quote_path(path)} holds no trees. To make trees from text, run python -m gvae.prepare.")
+                raise InputError(f"{quote_path(file)} {entry.place}: {error}") from None
+            if record:
+                found = True
+                yield record
+        if not found:
+            way_out = way_out if file == path else "Move it out of the folder, or write its trees that way."
+            raise InputError(f"{quote_path(file)} holds no trees in round brackets. {way_out}")
+
+
+def is_tree(text: str) -> bool:
+    """Tell whether a cell or a line starts as a tree does."""
+    return bool(_TREE_START.match(text.lstrip()))
+
+
+def _record(entry: _Entry) -> Record | None:
+    if isinstance(entry.brackets, InputError):
+        raise entry.brackets
+    tree = Tree.from_brackets(entry.brackets)
+    return None if is_markup(tree) else Record(normalise(tree), entry.group, _count(entry.count))
 
 
 def _files(path: Path) -> list[Path]:
@@ -79,68 +96,66 @@ def _files(path: Path) -> list[Path]:
 
 
 def _count(cell: str) -> int:
-    if not (cell.isdecimal() and len(cell) <= len(str(MAX_COUNT)) and 1 <= int(cell) <= MAX_COUNT):
+    try:
+        count = float(cell)  # Spreadsheets save whole numbers as 2.0 or 2E+00.
+    except ValueError:
+        count = 0.0
+    if not (1 <= count <= MAX_COUNT and count.is_integer()):
         raise InputError(f"The count {quote(cell)} must be a whole number from 1 to {MAX_COUNT:,}.")
-    return int(cell)
+    return int(count)
 
 
-def _entries(numbered_lines: _Lines) -> Iterator[_Entry]:
-    """Tell the layout from the first line that is not a title or a comment, and read the rest by it."""
-    lines = _filled_lines(numbered_lines)
+def _entries(file: Path) -> Iterator[_Entry]:
+    """Tell brackets from a table by the first line that is not a title or a comment."""
+    table = map(_table_entry, read_rows(file, _COLUMNS, is_table=True))
+    if is_workbook(file) or is_json(file):
+        return table
+    lines = ((number, line.rstrip()) for number, line in read_lines(file) if line.strip(' \t;,"'))
     for number, line in itertools.islice(lines, MAX_TITLE_LINES):
-        rest = itertools.chain([(number, line)], lines)
-        for delimiter in _DELIMITERS:
-            cells = _cells(line, delimiter)
-            if _is_row(line, cells):
-                return _table_entries(rest, delimiter, [])
-            if "tree" in (header := [column_name(cell) for cell in cells]):
-                return _table_entries(lines, delimiter, header)
-        has_tree = _TREE_START.match(line.lstrip()) or len(_TREE_START.findall(line)) > 1
-        if has_tree and not line.startswith(_COMMENT_STARTS):
-            return _bracket_entries(rest)
+        for cells in (split_line(line, separator) for separator in SEPARATORS):
+            if _is_row(line, cells) or _COLUMNS.is_header([column_name(cell) for cell in cells]):
+                return table
+        if (is_tree(line) or len(_TREE_START.findall(line)) > 1) and not line.startswith(_COMMENT_STARTS):
+            return _bracket_entries(itertools.chain([(number, line)], lines))
     return iter(())
 
 
-def _filled_lines(lines: _Lines) -> Iterator[tuple[int, str]]:
-    """Drop empty rows, and mend a row whose quoted sentence has a line break before the tree."""
-    start = ""
-    for number, line in lines:
-        line, start = start + line, ""
-        if line.count('"') % 2 and "(" not in line and _OPEN_CELL.search(line) and len(line) < MAX_TREE_CHARACTERS:
-            start = f"{line} "
-        elif line.strip(' \t;,"'):
-            yield number, line.rstrip()
-    if start:
-        yield number, start
-
-
-def _is_row(line: str, cells: list[str]) -> bool:
-    """Tell a row with a tree in one cell from a line of brackets, which may hold delimiters too."""
+def _is_row(line: str, cells: Cells) -> bool:
+    """Tell a row with a tree in one cell from a line of brackets, which may hold separators too."""
     first = cells[0]
-    if _TREE_START.match(line.lstrip()) and not first.count("(") == first.count(")") == 1:
+    if is_tree(line) and not first.count("(") == first.count(")") == 1:
         return False
-    return any(map(_TREE_START.match, cells if line.lstrip().startswith('"') else cells[1:]))
+    return any(map(is_tree, cells if line.lstrip().startswith('"') else cells[1:]))
 
 
-def _cells(line: str, delimiter: str) -> list[str]:
-    if delimiter != "\t":
-        reader = csv.reader([line[:MAX_TREE_CHARACTERS]], delimiter=delimiter, skipinitialspace=True)
-        return [cell.strip() for cell in next(reader)]
-    # Tab-separated files have no quoting, so a sentence may open a quote and never close it. Spreadsheets add some.
-    cells = [cell.strip() for cell in line.split("\t")]
-    return [cell[1:-1].replace('""', '"') if cell[:1] == '"' == cell[-1:] else cell for cell in cells]
+def _has_whole_tree(cells: Cells) -> bool:
+    """The wrong separator cuts a tree in two, and leaves brackets that close without having opened."""
+    is_cut = any(cell.count(")") > cell.count("(") for cell in cells if cell.rstrip().endswith("))"))
+    return not is_cut and any(map(is_tree, map(_unwrapped, cells)))
 
 
-def _table_entries(lines: _Lines, delimiter: str, header: list[str]) -> Iterator[_Entry]:
-    group_column = next((name for name in GROUP_COLUMNS if name in header), GROUP_COLUMNS[0])
-    for number, line in lines:
-        cells = _cells(line, delimiter)
-        if header:
-            row = dict(zip(header, cells, strict=False))
-            yield _Entry(number, row.get("tree", ""), row.get(group_column, ""), row.get("count", "1"))
-        else:
-            brackets = next((cell for cell in reversed(cells) if cell.startswith("(")), line)
-            yield _Entry(number, brackets, cells[0] if len(cells) > 1 and cells[0] != brackets else "")
+def _unwrapped(cell: str) -> str:
+    cell = cell.strip()
+    return cell[1:-1] if cell[:2] == '"(' and cell[-1] == '"' else cell
+
+
+_COLUMNS = Columns(
+    "the column tree",
+    lambda names: "tree" in names and not any(name.startswith("(") and "_(" in name for name in names),
+    lambda cells: [] if _has_whole_tree(cells) else None,
+)
+
+
+def _table_entry(row: Row) -> _Entry:
+    if not isinstance(row.value, dict):
+        return _Entry(row.place, row.value if isinstance(row.value, InputError) else str(row.value))
+    cells = {column_name(name): _unwrapped(str(cell)) for name, cell in row.value.items() if cell is not None}
+    if "tree" in cells:
+        group = next((cells[name] for name in GROUP_COLUMNS if name in cells), "")
+        return _Entry(row.place, cells["tree"], group, cells.get("count", "1"))
+    brackets = next((cell for cell in reversed(cells.values()) if cell.startswith("(")), " ".join(cells.values()))
+    first = cells.get("column_1", "")
+    return _Entry(row.place, brackets, "" if first == brackets else first)
 
 
 def _bracket_entries(lines: _Lines) -> Iterator[_Entry]:
@@ -148,7 +163,7 @@ def _bracket_entries(lines: _Lines) -> Iterator[_Entry]:
     pending, first_number, depth = "", 0, 0
     for number, line in lines:
         if depth and (_TOP_START.match(line) or len(pending) > MAX_TREE_CHARACTERS):
-            yield _Entry(first_number, pending)
+            yield _Entry(f"line {first_number}", pending)
             pending, depth = "", 0
         if not depth and line.startswith(_COMMENT_STARTS):
             continue
@@ -157,11 +172,11 @@ def _bracket_entries(lines: _Lines) -> Iterator[_Entry]:
             first_number = first_number if depth else number
             depth += 1 if bracket[0] == "(" else -1
             if depth <= 0:
-                yield _Entry(first_number, pending + line[start : bracket.end()])
+                yield _Entry(f"line {first_number}", pending + line[start : bracket.end()])
                 pending, start, depth = "", bracket.end(), 0
         if depth:
             pending += line[start:] + " "
         elif line[start:].strip(" \t;,"):
-            yield _Entry(number, line[start:])
+            yield _Entry(f"line {number}", line[start:])
     if depth:
-        yield _Entry(first_number, pending)
+        yield _Entry(f"line {first_number}", pending)

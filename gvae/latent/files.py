@@ -16,9 +16,11 @@ from gvae.io.batches import chunks, map_ordered
 from gvae.io.files import PathLike, check_output, quote_path, suffix
 from gvae.io.resumable import fingerprint, resumable
 from gvae.latent.index import Index, Part, build_part
-from gvae.latent.saved_index import holds_something, load_index, save_index
+from gvae.latent.saved_index import BrokenIndexError, holds_something, load_index, save_index
 from gvae.latent.variety import Diversity, measure_diversity
+from gvae.parsing import parser_fingerprint
 from gvae.parsing.corpus import Entry, read_corpus
+from gvae.parsing.preparation import keep_memory_flat
 from gvae.space import CHUNK_SIZE, Encoded, SyntaxSpace
 
 MAX_LISTED_FAULTS = 100
@@ -54,7 +56,7 @@ class FileJob:
         if suffix(output) != "npy" or str(output).lower().endswith(".gz"):
             raise InputError(f"{quote_path(output)} does not end in .npy. Give a name such as output=vectors.npy.")
         check_output(output, self.settings["input"])
-        n_rows = max((n for n, entry in enumerate(self._entries(), 1) if not _is_blank(entry)), default=0)
+        n_rows = sum(1 for _ in self._entries())
         if not n_rows:
             raise InputError(f"{quote_path(self.settings['input'])} has no text. Give a file with at least one row.")
         header, shape = io.BytesIO(), (n_rows, self.space.model.latent)
@@ -64,24 +66,21 @@ class FileJob:
             for rows in self._map(_rows, skip=draft.n_done, total=n_rows):
                 draft.notes.update(self._remembered())
                 draft.append((b"" if draft.n_done else header.getvalue()) + rows.astype("<f4").tobytes(), len(rows))
+            draft.has_results = self.n_faults < n_rows
+        if not draft.has_results:
+            raise self._nothing_taken("Any earlier output stays as it was")
         return n_rows
 
     def index(self, folder: PathLike | None) -> Index:
         """Return the input's index: streamed, or saved in `folder`, where one that is up to date is used again."""
         if folder is None:
-            return Index(self.space.digest, self._map(_part))
-        if holds_something(folder) or not self.settings["input"]:
-            index, notes = load_index(folder)
-            if index.model != self.space.digest:
-                raise InputError(f"{quote_path(folder)} was made with another model. Use that one, or a new index=.")
-            if not self.settings["input"] or notes.get("job") == self._fingerprint():
-                self._recall(notes)
-                return index
-            self.report(f"The input or its options differ from those of {quote_path(folder)}, so it is made again.")
+            return Index(self.space.digest, self._parts())
+        if (holds_something(folder) or not self.settings["input"]) and (index := self._saved_index(folder)):
+            return index
         notes = {"job": self._fingerprint()}
 
         def parts() -> Iterator[Part]:
-            yield from self._map(_part)
+            yield from self._parts()
             notes.update(self._remembered())
 
         save_index(folder, Index(self.space.digest, parts()), notes)
@@ -96,15 +95,43 @@ class FileJob:
             self.report(f"{self.n_faults:,} rows failed in all; the first {MAX_LISTED_FAULTS} are listed.")
         return int(self.n_faults > 0)
 
+    def _parts(self) -> Iterator[Part]:
+        n_items = 0
+        for part in self._map(_part):
+            n_items += len(part.positions)
+            yield part
+        if not n_items:
+            raise self._nothing_taken("There is nothing to search")
+
+    def _saved_index(self, folder: PathLike) -> Index | None:
+        """Return the index in `folder`, unless it must be made again from the input."""
+        try:
+            index, notes = load_index(folder)
+        except BrokenIndexError:
+            if not self.settings["input"]:
+                raise
+            self.report(f"{quote_path(folder)} has lost a part, so it is made again.")
+            return None
+        if index.model != self.space.digest:
+            raise InputError(f"{quote_path(folder)} was made with another model. Use that one, or a new index=.")
+        if self.settings["input"] and notes.get("job") != self._fingerprint():
+            self.report(f"The input or its options differ from those of {quote_path(folder)}, so it is made again.")
+            return None
+        self._recall(notes)
+        return index
+
     def _entries(self) -> Iterator[Entry]:
         if not self.settings["input"]:
             raise InputError("There is no input. Give a file with one sentence a line, as input=sentences.txt.")
-        return read_corpus(self.settings["input"], self.settings["column"])
+        return read_corpus(self.settings["input"], self.settings["column"], self.space.is_english)
 
     def _fingerprint(self) -> str:
         next(self._entries(), None)  # A file that cannot be read is refused by the reader's own message.
-        parser = {key: self.settings["parser"].get(key) for key in ("name", "path", "package")}
-        return fingerprint([self.space.digest, parser, self.settings["column"]], self.settings["input"])
+        source, parser = self.settings["input"], parser_fingerprint(self.settings["parser"])
+        return fingerprint([self.space.digest, parser, self.settings["column"], suffix(source)], source)
+
+    def _nothing_taken(self, outcome: str) -> InputError:
+        return InputError(f"No row of {quote_path(self.settings['input'])} can be taken. {outcome}. Check the file.")
 
     def _map(
         self, reduce: Callable[[SyntaxSpace, _Chunk, Encoded], Result], skip: int = 0, total: int | None = None
@@ -132,12 +159,9 @@ class FileJob:
 
 @lru_cache(maxsize=1)
 def _load(model_key: str) -> SyntaxSpace:
+    keep_memory_flat()
     torch.set_num_threads(1)  # Rounding can depend on the number of threads, and a result must not depend on workers=.
     return SyntaxSpace.load(*json.loads(model_key))
-
-
-def _is_blank(entry: Entry) -> bool:
-    return isinstance(entry.text, str) and not entry.text.strip()
 
 
 def _encode(
@@ -150,7 +174,7 @@ def _encode(
     faults = [
         (entry.place, str(error if isinstance(entry.text, str) else entry.text))
         for entry, error in failed
-        if blank_is_fault or not _is_blank(entry)
+        if blank_is_fault or not entry.is_blank
     ]
     return reduce(space, chunk, encoded), faults
 

@@ -8,8 +8,8 @@ from types import MappingProxyType
 from typing import Any
 
 from gvae.errors import InputError
-from gvae.io.files import PathLike, quote_path
-from gvae.io.folder import MODEL_FILE, check_vacant, load_folder, save_folder
+from gvae.io.files import PathLike, as_path, quote_path
+from gvae.io.folder import MODEL_FILE, check_vacant, is_whole, load_folder, save_folder
 from gvae.latent.index import Index, Part
 
 KIND = "index"
@@ -18,15 +18,19 @@ _PARTS_PREFIX = "parts-"
 
 class _SavedParts:
     def __init__(self, folder: Path, n_parts: int) -> None:
-        self._folder, self._n_parts = folder, n_parts
+        self.folders = [folder / str(number) for number in range(n_parts)]
 
     def __iter__(self) -> Iterator[Part]:
-        for number in range(self._n_parts):
-            yield Part(**load_folder(self._folder / str(number), KIND).arrays)
+        for folder in self.folders:
+            yield Part(**load_folder(folder, KIND).arrays)
+
+
+class BrokenIndexError(InputError):
+    """An index that has lost a part. It can be made again in its place."""
 
 
 def holds_something(folder: PathLike) -> bool:
-    return (Path(folder) / MODEL_FILE).exists()
+    return (as_path(folder) / MODEL_FILE).exists()
 
 
 def save_index(folder: PathLike, index: Index, notes: Mapping[str, Any] = MappingProxyType({})) -> None:
@@ -36,7 +40,7 @@ def save_index(folder: PathLike, index: Index, notes: Mapping[str, Any] = Mappin
     """
     earlier = load_folder(folder, KIND).settings.get("parts") if holds_something(folder) else None
     check_vacant(folder, overwrite=True)
-    parts, n_parts = Path(folder) / f"{_PARTS_PREFIX}{uuid.uuid4().hex[:8]}", 0
+    parts, n_parts = as_path(folder) / f"{_PARTS_PREFIX}{uuid.uuid4().hex[:8]}", 0
     try:
         for n_parts, part in enumerate(index.parts, 1):
             save_folder(parts / str(n_parts - 1), KIND, {}, part._asdict())
@@ -44,7 +48,7 @@ def save_index(folder: PathLike, index: Index, notes: Mapping[str, Any] = Mappin
         shutil.rmtree(parts, ignore_errors=True)
         raise
     save_folder(folder, KIND, {"model": index.model, "parts": parts.name, "n_parts": n_parts, "notes": dict(notes)}, {})
-    for stale in Path(folder).glob(f"{_PARTS_PREFIX}{'[0-9a-f]' * 8}"):
+    for stale in as_path(folder).glob(f"{_PARTS_PREFIX}{'[0-9a-f]' * 8}"):
         if stale != parts and (stale.name == earlier or holds_something(stale / "0")):
             shutil.rmtree(stale, ignore_errors=True)
 
@@ -53,7 +57,10 @@ def load_index(folder: PathLike) -> tuple[Index, dict[str, Any]]:
     """Return the index and its notes."""
     settings = load_folder(folder, KIND).settings
     try:
-        parts = _SavedParts(Path(folder) / Path(settings["parts"]).name, settings["n_parts"])
-        return Index(settings["model"], parts), settings["notes"]
+        parts = _SavedParts(as_path(folder) / Path(settings["parts"]).name, settings["n_parts"])
+        index, notes = Index(settings["model"], parts), settings["notes"]
     except (KeyError, TypeError):
         raise InputError(f"{quote_path(folder)} is no whole index. Give the folder that search wrote.") from None
+    if not all(map(is_whole, parts.folders)):
+        raise BrokenIndexError(f"The index {quote_path(folder)} has lost a part. Give its input= to make it again.")
+    return index, notes

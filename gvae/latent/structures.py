@@ -19,6 +19,8 @@ ParserChoice = Parser | Mapping[str, Any] | str | None
 MAX_TAGS = 150
 # A label or a bracket after the first bracket, or brackets in brackets. "(A dog) barks." is a sentence.
 _BRACKETS = re.compile(r"\(\s*(\(|$|(S|X|[A-Z][A-Z$]+)(?![a-z']))|\([^\s()]+\s+\(")
+_ASIDE_THEN_TEXT = re.compile(r"\([^()]*\)([^()]+)")
+_TEMPLATE_END = "EOP"  # Paraphrase benchmarks close each template with it.
 _AFTER_CLOSING_MARK = ("''", "-RRB-")
 
 
@@ -27,6 +29,10 @@ class StructureReader:
 
     def __init__(self, grammar: Grammar, parser: ParserChoice = None, from_tags: bool = False) -> None:
         self._grammar, self._parser_choice, self._from_tags = grammar, parser, from_tags
+
+    def __reduce__(self) -> tuple[type, tuple[Grammar, ParserChoice, bool]]:
+        """What was loaded or built on first use is left out of a pickle, and is made again when it is needed."""
+        return StructureReader, (self._grammar, self._parser_choice, self._from_tags)
 
     @cached_property
     def parser(self) -> Parser:
@@ -71,8 +77,8 @@ class StructureReader:
                 raise InputError(f"{quote(item)} is no structure. Give text or a Tree, not {type(item).__name__}.")
             if not self._grammar.is_english:
                 return self._strings.parse(item)
-            if _BRACKETS.match(item.lstrip()):
-                return normalise(Tree.from_brackets(item), partial)
+            if _is_in_brackets(item.strip()):
+                return normalise(Tree.from_brackets(item.rstrip().removesuffix(_TEMPLATE_END)), partial)
             tokens = item.split()
             is_tags = TAGS.issuperset(tokens) and any(token[0].isalpha() for token in tokens)
             return self.parse_tags(tokens) if is_tags else item
@@ -84,6 +90,13 @@ class StructureReader:
             if (node.label, node.is_leaf) not in self._grammar.symbol_ids:
                 raise InputError(f"{quote(node.label)} is no symbol of this model's grammar. Give one of its strings.")
         return tree
+
+
+def _is_in_brackets(text: str) -> bool:
+    """Tell a tree from a sentence that opens with an aside, as "(CNN) The president signed the bill." does."""
+    aside = _ASIDE_THEN_TEXT.match(text)
+    is_sentence = aside and not {*TAGS, _TEMPLATE_END}.issuperset(aside[1].split())
+    return not is_sentence and bool(_BRACKETS.match(text))
 
 
 def _check_size(tree: Tree) -> None:

@@ -7,7 +7,7 @@ from gvae.errors import InputError, quote, suggestion
 from gvae.io.locations import BUNDLED
 from gvae.parsing.parser import Parser
 
-__all__ = ["BUNDLED_PARSER", "PARSERS", "Parser", "load_parser"]
+__all__ = ["BUNDLED_PARSER", "PARSERS", "Parser", "load_parser", "parser_fingerprint"]
 
 PARSERS = ("builtin", "stanza")
 BUNDLED_PARSER = BUNDLED / "parser"
@@ -29,3 +29,12 @@ def load_parser(settings: Mapping[str, Any] | str | None = None) -> Parser:
     from gvae.parsing.builtin import BuiltinParser
 
     return BuiltinParser.load(path or BUNDLED_PARSER, device)
+
+
+def parser_fingerprint(settings: Mapping[str, Any]) -> str:
+    """Return a name for what a parser's trees depend on: the built-in one's weights, or Stanza's folder and package."""
+    from gvae.io.resumable import fingerprint  # Only long jobs need its imports.
+
+    if settings.get("name") == "stanza":
+        return fingerprint([settings.get("path"), settings.get("package")])
+    return fingerprint("builtin", settings.get("path") or BUNDLED_PARSER)

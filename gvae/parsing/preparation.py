@@ -4,10 +4,8 @@ import gzip
 import itertools
 import json
 import os
-import uuid
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache, partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from gvae import __version__
@@ -16,7 +14,7 @@ from gvae.io.batches import chunks, map_ordered
 from gvae.io.files import PathLike, check_output, quote_path, suffix
 from gvae.io.resumable import fingerprint, resumable
 from gvae.io.tables import csv_text
-from gvae.parsing import BUNDLED_PARSER, Parser, load_parser
+from gvae.parsing import Parser, load_parser, parser_fingerprint
 from gvae.parsing.corpus import Entry, read_corpus
 from gvae.syntax.tree import Tree
 
@@ -46,19 +44,19 @@ class _Chunk(NamedTuple):
 
 def load_for_long_job(settings: Mapping[str, Any]) -> Parser:
     """Load a parser in a process that will do nothing but parse."""
-    # torch keeps compiled CPU code for each batch shape, by default enough to add hundreds of megabytes.
-    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
+    keep_memory_flat()
     return load_parser(settings)
+
+
+def keep_memory_flat() -> None:
+    """Call this before torch first computes. It keeps CPU code for each batch shape, by default hundreds of MB."""
+    os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
 
 
 def parse_entries(parser: Parser, entries: list[Entry]) -> list[Tree | InputError]:
     """Return each entry's tree, or why it has none."""
     trees = iter(parser.parse([entry.text for entry in entries if isinstance(entry.text, str)]))
     return [next(trees) if isinstance(entry.text, str) else entry.text for entry in entries]
-
-
-def is_empty(entry: Entry) -> bool:
-    return isinstance(entry.text, str) and not entry.text.strip()
 
 
 def prepare(job: Job, report: Callable[[int, list[str]], None], workers: int = 1, backend: str = "loky") -> Tally:
@@ -87,18 +85,15 @@ def prepare(job: Job, report: Callable[[int, list[str]], None], workers: int = 1
 
 
 def _fingerprint(job: Job) -> str:
-    # A pipe cannot be read twice to see whether it is the same, so it never resumes.
-    unique = "" if Path(job.source).is_file() else uuid.uuid4().hex
-    models = [job.parser.get("path") or BUNDLED_PARSER] if job.parser.get("name") != "stanza" else []
-    sources = [] if unique else [job.source]
-    return fingerprint([__version__, job.parser, job.column, suffix(job.source), unique], *sources, *models)
+    next(read_corpus(job.source, job.column), None)  # What cannot be read is refused before all of it is hashed.
+    return fingerprint([__version__, parser_fingerprint(job.parser), job.column, suffix(job.source)], job.source)
 
 
 def _numbered(entries: Iterable[Entry]) -> Iterator[Entry]:
     """Make each sentence with no group a group of its own."""
     number = 0
     for entry in entries:
-        number += not is_empty(entry)
+        number += not entry.is_blank
         yield entry if entry.group else entry._replace(group=str(number))
 
 
@@ -115,7 +110,7 @@ def _prepare_chunk(settings_json: str, output: str, entries: list[Entry]) -> _Ch
         else:
             rows.append((_one_line(entry.group), _one_line(str(entry.text)), str(tree)))
     data = _format(rows, suffix(output)).encode(errors="replace")
-    n_empty = sum(map(is_empty, entries))
+    n_empty = sum(entry.is_blank for entry in entries)
     tally = Tally(len(rows), len(complaints) - n_empty, n_empty)
     return _Chunk(gzip.compress(data, 6, mtime=0) if output.endswith(".gz") else data, tally, complaints)
 

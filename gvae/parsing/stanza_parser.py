@@ -33,6 +33,8 @@ class StanzaParser(Parser):
         models = Path(folder or DEFAULT_MODEL_DIR).expanduser()
         place = f", model_dir={str(folder)!r}" if folder else ""
         download = f"stanza.download('en', processors={PROCESSORS!r}, package={package!r}{place})"
+        if package != "default":  # Its transformer, if it has one, is fetched only when a pipeline is first built.
+            download += "; " + download.replace("stanza.download", "stanza.Pipeline", 1)
         try:
             self.pipeline = stanza.Pipeline(
                 "en",
@@ -46,7 +48,9 @@ class StanzaParser(Parser):
                 logging_level="CRITICAL",
             )
         except ImportError as error:
-            raise InputError(f"Stanza's package {quote(package)} needs {error.name}. Install it with pip.") from None
+            # Stanza raises its own ImportError, with no name, while it handles the real one.
+            missing = error.name or getattr(error.__context__, "name", None) or "transformers"
+            raise InputError(f"Stanza's package {quote(package)} needs {missing}. Run: pip install {missing}") from None
         except (*_LOAD_FAILURES, PipelineRequirementsException):
             raise InputError(
                 f"Stanza's English models are missing or damaged in {quote_path(models)}. "

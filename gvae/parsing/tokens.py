@@ -51,6 +51,8 @@ def read_sentence(text: str) -> Sentence:
     n_words = sum(any(map(str.isalnum, word)) for word in plain.split())
     if not n_words:
         raise InputError(f"{quote(text)} has no words. Give a sentence, such as 'A dog eats bread.'")
+    if not plain.isascii() and 2 * sum(map(_is_in_another_script, plain.split())) > n_words:
+        raise InputError(f"{quote(text)} is not in the Latin alphabet, and the parser reads English. Translate it.")
     if n_words > MAX_WORDS:
         raise _too_long(text, f"{n_words} words", f"{MAX_WORDS}")
     body = plain.rstrip(" .?!")
@@ -60,6 +62,11 @@ def read_sentence(text: str) -> Sentence:
     if len(words) > MAX_TOKENS:
         raise _too_long(text, f"{len(words)} words and marks", f"{MAX_TOKENS}")
     return Sentence(tuple(words), mark)
+
+
+def _is_in_another_script(word: str) -> bool:
+    letters = [unicodedata.name(character, "") for character in word if character.isalpha()]
+    return 2 * sum("LATIN" not in name for name in letters) > len(letters)
 
 
 def tokenize(text: str) -> list[str]:

@@ -19,6 +19,7 @@ _HYPHEN, _TRACE, _STRAIGHT_QUOTE, _NOMINAL = "HYPH", "-NONE-", '"', "NML"
 _TAG_ALIASES = {
     "ADD": "NN",
     "AFX": "JJ",
+    "AUXG": "VBG",
     "BES": "VBZ",
     "HVS": "VBZ",
     "GW": "FW",
@@ -31,8 +32,19 @@ _TAG_ALIASES = {
     "-RSB-": "-RRB-",
     "-RCB-": "-RRB-",
 }
-_OTHER_PHRASES = frozenset("CAPTION CIT CODE EDITED EMBED HEADING META REF TITLE TYPO XXX".split())
-_KNOWN_PARENTS = PHRASES | TAGS | _TOP_LABELS | _OTHER_PHRASES | {_NOMINAL, *_TAG_ALIASES}
+_OTHER_PHRASES = frozenset("CAPTION CIT EDITED EMBED HEADING IP META REF RM RS SU TITLE TYPO XXX".split())
+# What transcribers add to speech: turns and speakers, the edges of a repair, the end of a unit. None is a word.
+_CODE = "CODE"
+_MARKUP_TAGS = frozenset({_TRACE, _CODE, "-DFL-", "IP", "RM", "RS", "SU"})
+# Charniak's parser tags every form of be, have and do as AUX. Those not listed are VBP, or VB where a base form is due.
+_AUXILIARY = "AUX"
+_AUXILIARY_TAGS = {
+    **dict.fromkeys(("is", "'s", "has", "does"), "VBZ"),
+    **dict.fromkeys(("was", "were", "had", "did", "'d"), "VBD"),
+    **dict.fromkeys(("been", "done"), "VBN"),
+    "be": "VB",
+}
+_KNOWN_PARENTS = PHRASES | TAGS | _TOP_LABELS | _OTHER_PHRASES | {_NOMINAL, _AUXILIARY, *_TAG_ALIASES}
 _TAG_OF_BARE_WORD = {"ADJP": "JJ", "ADVP": "RB", "PP": "IN", "VP": "VB", "PRT": "RP", "INTJ": "UH"}
 
 
@@ -48,6 +60,13 @@ def normalise(tree: Tree, partial: bool = False) -> Tree:
     if not top:
         raise InputError(f"The tree {quote(tree)} has no words or tags. Write one such as (NP DT NN).")
     return close(Tree(ROOT, top))
+
+
+def is_markup(tree: Tree) -> bool:
+    """Tell whether a tree holds no sentence, but only traces and a transcriber's marks, as `(CODE SpeakerA1)` does."""
+    if tree.word is not None:
+        return _plain(tree.label) in _MARKUP_TAGS
+    return tree.label == _CODE or (bool(tree.children) and all(map(is_markup, tree.children)))
 
 
 def close(tree: Tree, mark: str | None = None) -> Tree:
@@ -85,7 +104,7 @@ def _conforms(node: Tree) -> bool:
 @lru_cache(maxsize=4096)
 def _plain(label: str) -> str:
     """Drop function tags, indices and alternatives: NP-SBJ-1, PP=2, ADVP|PRT."""
-    return label if label.startswith("-") else re.split(r"[-=|^]", label)[0]
+    return label if label.startswith("-") else re.split(r"[-=|^]", label.lstrip("^"))[0]
 
 
 class _Converter:
@@ -95,12 +114,17 @@ class _Converter:
         self.partial = partial
         self.worded = worded
         self.in_quotes = False
+        self.awaits_base_form = False
 
     def convert(self, node: Tree, modifier: bool) -> list[Tree]:
         """Return the nodes that take the place of `node`. A `modifier` stands before a noun in its phrase."""
         label = _plain(node.label)
         if node.word is not None:
             return self._leaf(label, node.word)
+        if label == _CODE:
+            return []
+        if not node.children and label in (*_TAG_ALIASES, _HYPHEN, _AUXILIARY):
+            return self._leaf(label, "")
         if label not in _KNOWN_PARENTS:
             raise InputError(f"{quote(node.label)} is not a Penn Treebank phrase label. {_nearest(label, PHRASES)}")
         if not node.children:
@@ -133,8 +157,12 @@ class _Converter:
         return [Tree(label)]
 
     def _leaf(self, tag: str, word: str) -> list[Tree]:
-        if tag == _TRACE:
+        if tag in _MARKUP_TAGS:
             return []
+        if tag == _AUXILIARY:
+            tag = _AUXILIARY_TAGS.get(word.lower(), "VB" if self.awaits_base_form else "VBP")
+        if tag.startswith(("VB", "MD", "TO")):
+            self.awaits_base_form = tag in ("MD", "TO") or word.lower() in ("do", "does", "did")
         if tag == _STRAIGHT_QUOTE:
             tag = "''" if self.in_quotes else "``"
         tag = _TAG_ALIASES.get(tag, tag)

@@ -84,6 +84,8 @@ def _close(items: list[Tree | str]) -> Tree:
     """Build the node whose brackets held `items`."""
     label = items.pop(0) if items and isinstance(items[0], str) else ""
     assert isinstance(label, str)
+    if not items and label in TAGS:  # Paraphrase benchmarks write a tag as `(DT )`.
+        return Tree(label, (), "")
     # `(NP NN)` is a skeleton's phrase, while `(NNP NN)` and `(HYPH -)` are words.
     if len(items) == 1 and isinstance(word := items[0], str):
         is_phrase = re.split("[-=]", label)[0] in PHRASES or label in (ROOT, "TOP", "NML", "")

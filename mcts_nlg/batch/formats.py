@@ -1,11 +1,13 @@
 """The answer to one request, as text, JSON Lines, CSV or TSV."""
 
 import json
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gvae.errors import InputError, quote, suggestion
 from gvae.io.files import suffix
 from gvae.io.tables import column_name, csv_text
+from mcts_nlg.batch.columns import PARTS, is_set, sort_fields
 from mcts_nlg.request import DEFAULT_LENGTH, Request
 
 if TYPE_CHECKING:
@@ -32,6 +34,8 @@ COLUMNS = (
     "error",
 )
 _RESULTS = ("sentences", "trees", "scores", "features", "cosines", "distances", "labels", "note", "error")
+_ALWAYS_IN_RESULTS = {"sentences", "trees", "scores", "features"}
+_OWN_PREFIX = "input_"
 
 
 class Answer(NamedTuple):
@@ -66,21 +70,50 @@ def choose_format(name: object, output: str | None) -> str:
     return chosen
 
 
-def header(format_: str) -> str:
-    return csv_text([COLUMNS], _SEPARATORS[format_]) if format_ in _SEPARATORS else ""
+def is_table(format_: str) -> bool:
+    return format_ in _SEPARATORS
 
 
-def render(answer: Answer, format_: str) -> str:
+def header(format_: str, own_columns: Sequence[str] = ()) -> str:
+    if not is_table(format_):
+        return ""
+    own = [_free_name(name, COLUMNS, own_columns) for name in _not_item(own_columns)]
+    return csv_text([[*COLUMNS, *own]], _SEPARATORS[format_])
+
+
+def render(answer: Answer, format_: str, own_columns: Sequence[str] = ()) -> str:
     if format_ == "jsonl":
         return json.dumps(_record(answer), ensure_ascii=False, default=str) + "\n"
-    if format_ in _SEPARATORS:
-        return csv_text(_table_rows(answer), _SEPARATORS[format_])
+    if is_table(format_):
+        own = [_cell(answer.fields.get(name)) for name in _not_item(own_columns)]
+        return csv_text([[*map(row.get, COLUMNS), *own] for row in _table_rows(answer)], _SEPARATORS[format_])
     return "".join(f"{sentence.text}\n" for sentence in answer.sentences)
+
+
+def _not_item(own_columns: Sequence[str]) -> list[str]:
+    """The user's `item` has its place among the fixed columns."""
+    return [name for name in own_columns if column_name(name) != "item"]
+
+
+def _free_name(name: str, results: Collection[str], own: Collection[str]) -> str:
+    """Return the name under which a user's field comes back: its own, unless a result has that."""
+    if name in results:
+        name = _OWN_PREFIX + name
+        while name in own:
+            name = _OWN_PREFIX + name
+    return name
+
+
+def _cell(value: object) -> str:
+    return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
 def _record(answer: Answer) -> dict[str, Any]:
     request, sentences = answer.request, answer.sentences
-    record = {name: value for name, value in answer.fields.items() if name not in _RESULTS}
+    fields = answer.fields
+    if fields.keys() >= _ALWAYS_IN_RESULTS:  # An earlier output, given back as input.
+        fields = {name: value for name, value in fields.items() if name not in _RESULTS}
+    record = {_free_name(name, _RESULTS, fields): value for name, value in fields.items()}
     if request is not None:
         record |= {"svo": list(request.svo), "length": _resolved_length(request, sentences), "n": request.n}
     record["sentences"] = [sentence.text for sentence in sentences]
@@ -103,28 +136,29 @@ def _resolved_length(request: Request, sentences: list["Sentence"]) -> list[int]
     return [min(lengths), max(lengths)]
 
 
-def _table_rows(answer: Answer) -> list[list[object]]:
-    given = {column_name(name): value for name, value in answer.fields.items()}
-    item = str(given.get("item") or given.get("id") or answer.row)
-    svo = (
-        answer.request.svo if answer.request else [str(given.get(name) or "") for name in ("subject", "verb", "object")]
-    )
+def _part_cells(answer: Answer) -> dict[str, object]:
+    """Return the cells subject, verb and object. Only this function knows the shape of a request's `svo`."""
+    svo = answer.request.svo if answer.request else sort_fields(answer.fields).svo
+    is_one_fact = isinstance(svo, list | tuple) and len(svo) <= len(PARTS)
+    return dict(zip(PARTS, map(_cell, svo if is_one_fact else [svo]), strict=False))
+
+
+def _table_rows(answer: Answer) -> list[dict[str, object]]:
+    given = {column_name(name): value for name, value in answer.fields.items() if is_set(value)}
+    shared = {"row": answer.row, "item": _cell(given.get("item", given.get("id", answer.row))), **_part_cells(answer)}
     if answer.error:
-        return [[answer.row, "", item, "", *svo, *[""] * (len(COLUMNS) - 8), answer.error]]
+        return [shared | {"error": answer.error}]
     return [
-        [
-            answer.row,
-            rank,
-            item,
-            s.condition,
-            *svo,
-            s.text,
-            s.score,
-            *map(s.features.get, _FEATURES),
-            s.cosine,
-            s.distance,
-            s.brackets,
-            "",
-        ]
-        for rank, s in enumerate(answer.sentences, 1)
+        {
+            **shared,
+            **sentence.features,
+            "rank": rank,
+            "condition": sentence.condition,
+            "sentence": sentence.text,
+            "score": sentence.score,
+            "cosine": sentence.cosine,
+            "distance": sentence.distance,
+            "tree": sentence.brackets,
+        }
+        for rank, sentence in enumerate(answer.sentences, 1)
     ]

@@ -4,24 +4,26 @@ import functools
 import itertools
 import json
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from gvae import __version__
 from gvae.errors import InputError
 from gvae.io.batches import chunks, map_ordered
-from gvae.io.files import quote_path
+from gvae.io.files import quote_path, suffix
 from gvae.io.locations import BUNDLED
 from gvae.io.resumable import fingerprint
-from gvae.io.tables import Row, column_name, read_rows
+from gvae.io.tables import Row
+from gvae.parsing import parser_fingerprint
+from mcts_nlg.batch.columns import check_spelling, read_requests, sort_fields, with_usual_names
 from mcts_nlg.batch.formats import Answer, render
 from mcts_nlg.generator import Generator
-from mcts_nlg.grammar.notation import GRAMMAR_FILE
 from mcts_nlg.model import BUNDLED_GENERATOR
-from mcts_nlg.request import OPTIONS, read_request
+from mcts_nlg.request import read_request
 
 CHUNK_SIZE = 100
-_PARTS = ("subject", "verb", "object")
-Numbered = tuple[int, tuple[int, Row | InputError]]  # the row's number among the requests, its line, and the row
+MAX_OWN_COLUMNS = 1000
+Numbered = tuple[int, Row]  # the row's number among the requests, and the row
 
 
 class Job(NamedTuple):
@@ -30,6 +32,7 @@ class Job(NamedTuple):
     models: dict[str, Any]  # the arguments of `Generator.load`
     options: dict[str, Any]  # those that a row does not set itself
     format: str
+    own_columns: tuple[str, ...] = ()  # the user's own, for a table of results
 
     @property
     def generator(self) -> Generator:
@@ -37,7 +40,9 @@ class Job(NamedTuple):
 
     def fingerprint(self, path: str) -> str:
         models = self.models["generator"] or BUNDLED_GENERATOR, self.models["checkpoint"] or BUNDLED / "gvae"
-        return fingerprint([__version__, *self], path, GRAMMAR_FILE, BUNDLED / "parser", *models)
+        grammars = sorted(Path(__file__).parents[1].rglob("*.grammar"))
+        settings = [__version__, *self, suffix(path), parser_fingerprint(self.models["parser"])]
+        return fingerprint(settings, path, *grammars, *models)
 
 
 class Done(NamedTuple):
@@ -53,37 +58,46 @@ def _load(models: str) -> Generator:
     return Generator.load(**json.loads(models))
 
 
+def check_has_rows(path: str) -> None:
+    if next(read_requests(path), None) is None:
+        raise InputError(f"{quote_path(path)} has a header but no rows. Add a triple under it.")
+
+
+def find_own_columns(path: str) -> tuple[str, ...]:
+    """Return the user's own columns or keys. In JSON any row may bring a new one, so this reads them all."""
+    names: dict[str, None] = {}
+    for _, fields in read_requests(path):
+        if isinstance(fields, dict):
+            names |= dict.fromkeys(sort_fields(fields).own)
+        if len(names) > MAX_OWN_COLUMNS:
+            raise InputError(f"{quote_path(path)} has over {MAX_OWN_COLUMNS:,} columns or keys. Use format=jsonl.")
+    return tuple(names)
+
+
 def run_job(job: Job, path: str, n_done: int, workers: int, backend: str) -> Iterator[Done]:
     """Yield the answers to the rows of `path` after the first `n_done`."""
-    rows = read_rows(path, _is_header, "the columns subject, verb and object")
-    if (first := next(rows, None)) is None:
-        raise InputError(f"{quote_path(path)} has a header but no rows. Add a triple under it.")
-    waiting = itertools.islice(enumerate(itertools.chain([first], rows), 1), n_done, None)
+    waiting = itertools.islice(enumerate(read_requests(path), 1), n_done, None)
     return map_ordered(functools.partial(_answer_chunk, job), chunks(waiting, CHUNK_SIZE), workers, backend)
-
-
-def _is_header(names: list[str]) -> bool:
-    return "svo" in names or set(_PARTS) <= set(names)
 
 
 def _answer_chunk(job: Job, chunk: list[Numbered]) -> Done:
     generator = job.generator
-    answers = [_answer(generator, job.options, number, row) for number, (_, row) in chunk]
-    failures = [f"line {line}: {a.error}" for a, (_, (line, _)) in zip(answers, chunk, strict=True) if a.error]
-    text = "".join(render(answer, job.format) for answer in answers)
+    answers = [_answer(generator, job.options, number, row.value) for number, row in chunk]
+    failures = [f"{row.place}: {a.error}" for a, (_, row) in zip(answers, chunk, strict=True) if a.error]
+    text = "".join(render(answer, job.format, job.own_columns) for answer in answers)
     return Done(text, len(chunk), failures, sum(bool(answer.note) for answer in answers))
 
 
-def _answer(generator: Generator, shared: dict[str, Any], number: int, row: Row | InputError) -> Answer:
+def _answer(generator: Generator, shared: dict[str, Any], number: int, row: dict[str, Any] | InputError) -> Answer:
     if isinstance(row, InputError):
         return Answer(number, {}, None, [], str(row))
-    given = {column_name(name): value for name, value in row.items() if value is not None and value != ""}
-    own = {name: value for name, value in given.items() if name in OPTIONS}
-    fields, request = row | _examples(shared | own), None
+    svo, options, own = sort_fields(row)
+    fields, request = with_usual_names(row) | _examples(shared | options), None
     try:
-        if "svo" not in given and not given.keys() & set(_PARTS):
-            raise InputError('The row has no triple. Give it "svo": ["dog", "eat", "bread"].')
-        request = read_request(given.get("svo") or [given.get(part) for part in _PARTS], shared | own)
+        check_spelling(own, options)
+        if svo is None:
+            raise InputError('The row has no triple. Give it a subject and a verb, or "svo": ["dog", "eat", "bread"].')
+        request = read_request(svo, shared | options)
         return Answer(number, fields, request, generator.answer(request))
     except InputError as error:
         return Answer(number, fields, request, [], str(error))

@@ -1,6 +1,8 @@
 import gzip
 import json
+import os
 import random
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,14 +12,16 @@ from gvae import InputError
 from gvae.io.files import atomic, read_lines
 from gvae.io.folder import MODEL_FILE, load_folder, save_folder
 from gvae.io.resumable import resumable
-from gvae.io.tables import read_rows
+from gvae.io.tables import Columns, column_name, read_rows
 
 CLEAN = "subject,verb,object\ndog,eat,crème brûlée\nNA,null,1\n"
 ROWS = [{"subject": "dog", "verb": "eat", "object": "crème brûlée"}, {"subject": "NA", "verb": "null", "object": "1"}]
 
 
 def rows_of(path):
-    return [row for _, row in read_rows(path, lambda names: "verb" in names and "subject" in names, "a verb column")]
+    columns = Columns("a verb column", lambda names: "verb" in names and "subject" in names)
+    rows = [row for _, row in read_rows(path, columns)]
+    return [{column_name(k): v for k, v in row.items()} if isinstance(row, dict) else row for row in rows]
 
 
 @pytest.mark.parametrize(
@@ -42,15 +46,14 @@ def test_a_table_as_people_save_it_gives_the_clean_rows(tmp_path, text):
     [
         ("a.csv", b"", "is empty"),
         ("a.csv", b"\x89PNG\0\0", "not UTF-8"),
-        ("a.csv", CLEAN.encode("utf-16"), "not UTF-8"),
+        ("a.csv", CLEAN.encode("cp1252"), 'not UTF-8.*in Excel, "CSV UTF-8"'),
         ("a.csv", b"dog,eat,bread", "needs a header"),
         ("a.csv", b"subject,verb,verb\na,b,c", "two columns"),
-        ("a.csv", b'subject,verb,object\n"dog,eat,bread\ncat,see,owl\n', "opens a quote"),
-        ("a.csv", b'subject,verb,object\ndog,eat,"bread\ncat,see,owl\n', "opens a quote"),
+        ("a.xlsx", b"PK\x03\x04 and no more", "no whole .xlsx workbook"),
         ("a.csv", b"x" * 2_000_000, "characters"),
         ("a.csv.gz", gzip.compress(CLEAN.encode())[:-9], "gzip"),
     ],
-    ids=range(9),
+    ids=range(8),
 )
 def test_a_file_that_cannot_be_read_is_named_with_the_cause(tmp_path, name, content, message):
     (tmp_path / name).write_bytes(content)
@@ -68,7 +71,7 @@ def test_damaged_tables_give_rows_or_an_input_error(tmp_path, name):
             data[place : place + 1] = rng.choice([b'"', b",", b"\r", b"\n", b"\0", b"\xff", b"[" * 2000, b"", b";"])
         (tmp_path / name).write_bytes(data)
         try:
-            assert all(isinstance(row, dict | InputError) for row in rows_of(tmp_path / name))
+            assert all(isinstance(row, dict | str | InputError) for row in rows_of(tmp_path / name))
             n_read += 1
         except InputError as error:
             assert "\n" not in str(error)
@@ -95,6 +98,39 @@ def test_a_draft_resumes_only_for_the_same_job(tmp_path, job, expected):
             pass
         draft.append(b"two", 1)
     assert (tmp_path / "out").read_bytes() == expected
+
+
+def write_at_once(path):
+    with atomic(path) as stream:
+        stream.write(b"new")
+
+
+def write_in_steps(path):
+    with resumable(path, "job") as draft:
+        draft.append(b"new", 1)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no modes")
+@pytest.mark.parametrize("write", [write_at_once, write_in_steps])
+@pytest.mark.parametrize("mode", [0o600, 0o444])
+def test_a_replaced_file_keeps_its_mode(tmp_path, write, mode):
+    (path := tmp_path / "out").touch()
+    path.chmod(mode)
+    write(path)
+    assert (path.read_bytes(), path.stat().st_mode & 0o777) == (b"new", mode)
+
+
+def test_work_finishes_where_a_held_lock_cannot_be_deleted_as_on_windows(tmp_path, monkeypatch):
+    unlink = Path.unlink
+
+    def unlink_unless_held(path, **options):
+        if path.suffix == ".lock":
+            raise PermissionError(13, "The file is being used by another process")
+        unlink(path, **options)
+
+    monkeypatch.setattr(Path, "unlink", unlink_unless_held)
+    write_in_steps(tmp_path / "out")
+    assert (tmp_path / "out").read_bytes() == b"new"
 
 
 def test_a_model_of_another_kind_a_newer_format_or_cut_short_is_refused(tmp_path):

@@ -28,6 +28,14 @@ def normalised(text, partial=False):
         ('(INTJ (" ") (UH No) (. .) (" "))', "(INTJ (`` ``) (UH No) (. .) ('' ''))"),
         ("(NP (-LSB- [) (ADD a.org) (-RSB- ]))", "(NP (-LRB- [) (NN a.org) (-RRB- ]) (. .))"),
         ("(VP (VBZ is) (ADJP-PRD fit))", "(VP (VBZ is) (JJ fit) (. .))"),
+        (
+            "(ROOT (S (NP (DT ) (NN )) (VP (VBZ ) (ADJP (RB ) (HYPH ) (VBN ))) (. )))",
+            "(S (NP DT NN) (VP VBZ (ADJP JJ)) .)",
+        ),
+        ("(S (CODE <TURN>) (NP (PRP I)) (VP (VBP see)) (SU /) (-DFL- E_S))", "(S (NP (PRP I)) (VP (VBP see)) (. .))"),
+        ("(NP (EDITED (RM (-DFL- [)) (DT a) (IP (-DFL- +))) (DT an) (RS (-DFL- ])))", "(NP (X (DT a)) (DT an) (. .))"),
+        ("(VP (AUX has) (VP (AUX been) (AUXG being)))", "(VP (VBZ has) (VP (VBN been) (VBG being)) (. .))"),
+        ("(S (AUX (MD can)) (VP (AUX have)) (VP (AUX are)))", "(S (MD can) (VP (VB have)) (VP (VBP are)) (. .))"),
         ("(S (EDITED (NP PRP)) (NP (NP PRP)))", "(S (X (NP PRP)) (NP (NP PRP)) .)"),
     ],
 )

@@ -23,6 +23,7 @@ CORPORA = {
     "marked [1].JSON": f"\ufeff{COCO}\r\n",
     "results.json": json.dumps(ROWS, indent=2),
     "rows.jsonl": "\n\n".join(map(json.dumps, ROWS)),
+    "lines.json": "\n".join(map(json.dumps, ROWS)),
     "rows.csv": 'Mine\r\n\r\n Text ;Image ID\r\nAn owl, asleep.;7\r\n;\r\n"The baker\'s ""crème brûlée""";9\r\nnull;7',
     "rows.tsv": "id\tsentence\n" + "".join(f"{row['image_id']}\t{row['caption']}\n" for row in ROWS),
 }
@@ -65,15 +66,14 @@ def test_awkward_cells_stay_one_inert_row(tmp_path, parser, output):
     ("name", "content", "message"),
     [
         ("cut.json", COCO[:-30], "not whole JSON"),
-        ("lines.json", CORPORA["rows.jsonl"], "name it .jsonl"),
         ("empty.json", "", "not whole JSON"),
-        ("other.json", '{"images": []}', "no list of annotations"),
+        ("other.json", '{\n"images": []\n}', "no list of annotations"),
         ("deep.json", "[" * 100_000, "nested over"),
         ("boxes.json", '{"annotations": [{"bbox": [1, 2]}]}', "no sentence"),
         ("wrong.csv", "a,b\n1,2\n", "needs a header with the column 'caption'"),
         ("marks.txt", "...\n???\n", "no sentence"),
         ("empty.txt", "\n", "is empty"),
-        ("binary.txt", b"PK\x03\x04\x00\xff", "not UTF-8"),
+        ("binary.txt", b"\x89PNG\x00\xff", "not UTF-8"),
     ],
     ids=lambda value: value[:12],
 )

@@ -1,10 +1,12 @@
 """Runs the real Stanza on a tiny trained tagger and an untrained parser, laid out as `stanza.download` does."""
 
 import json
+import sys
 
 import pytest
 import torch
 from stanza.models import constituency_parser, tagger
+from stanza.models.common import bert_embedding
 from stanza.models.common.foundation_cache import FoundationCache
 from stanza.models.common.pretrain import Pretrain, PretrainedWordVocab
 from stanza.models.constituency import parser_training, tree_reader
@@ -111,3 +113,13 @@ def test_prepare_runs_with_stanza(run, models, tmp_path):
     result = run("gvae.prepare", "input=in.txt", "output=out.tsv", "parser=stanza", f"parser.path={models}")
     assert result.stderr == "Wrote 4 trees to out.tsv.\n"
     assert list(read_trees(tmp_path / "out.tsv")) == load_parser({"name": "stanza", "path": models}).parse(TEXTS)
+
+
+def test_a_package_with_a_transformer_names_what_it_lacks(tmp_path, monkeypatch):
+    settings = {"name": "stanza", "path": tmp_path, "package": "default_accurate"}
+    with pytest.raises(InputError, match=r"stanza\.download\(.*; stanza\.Pipeline\('en'.*default_accurate"):
+        load_parser(settings)
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    monkeypatch.setattr("stanza.Pipeline", lambda *_, **__: bert_embedding.load_bert("electra"))
+    with pytest.raises(InputError, match="pip install transformers"):
+        load_parser(settings)

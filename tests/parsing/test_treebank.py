@@ -23,6 +23,11 @@ LAYOUTS = {
     "commas": f'7,"Owls, hoot","{A}"\n8,A crêpe,{B}\n',
     "line breaks in cells": f'id,text,tree\n7,"Owls\nhoot\n","{A}"\n8,A crêpe,{B}\n',
     "semicolons": f'id;tree\n7;{A}\n8; "{B}"\n',
+    "quotes that pair up across rows": f'a\t"Owls hoot\t{A}\nb\tA crêpe"\t{B}\n',
+    "rows under unknown names": f"My trees\nkey\twords\tparse\n7\tx\t{A}\n8\ty\t{B}\n",
+    "semicolons with no header": f'7;{A}\n8;"{B}"\n',
+    "turns of speech": f"( (CODE (SYM SpeakerA1) (. .) ))\n{A}\n(ROOT (CODE <TURN>))\n{B}\n",
+    "JSON Lines": f'{{"tree": "{A}"}}\n{{"tree": "{B}"}}\n',
     "one quoted column": f'"{A}"\n{B}\n',
 }
 
@@ -43,6 +48,24 @@ def test_a_folder_is_read_in_order_without_its_hidden_files_and_notes(tmp_path):
     for name, text in {"a.mrg": A, ".a.partial": "(ROOT", "README": "(See below", "empty.mrg": ""}.items():
         write(tmp_path, text, name)
     assert list(map(str, read_trees(tmp_path))) == [A, B]
+
+
+def test_a_file_of_a_folder_that_gives_no_tree_is_named(tmp_path):
+    write(tmp_path, A, "a.mrg")
+    write(tmp_path, "[S [NP Owls] [VP hoot]]\n", "square.mrg")
+    with pytest.raises(InputError, match="square.mrg' holds no trees"):
+        list(read_trees(tmp_path))
+
+
+@pytest.mark.parametrize("layout", ["many lines", "rows with a header"])
+def test_a_pipe_gives_its_trees_each_time_that_it_is_read(pipe, layout):
+    pipe(gzip.compress(LAYOUTS[layout].encode()))
+    assert [list(map(str, read_trees("-"))) for _ in range(2)] == [[A, B]] * 2
+
+
+@pytest.mark.parametrize("count", ["2.0", "2E+00"])
+def test_a_count_may_be_written_as_a_spreadsheet_writes_it(tmp_path, count):
+    assert len(list(read_trees(write(tmp_path, f"count\ttree\n{count}\t{A}\n")))) == 2
 
 
 def test_rows_give_their_group_and_count(tmp_path):
@@ -66,6 +89,8 @@ def test_rows_give_their_group_and_count(tmp_path):
         (f"1\tx\t{A}\n2\tno tree\n", "line 2: .* is not one tree"),
         (f"{A}\n(S (NPP DT NN))\n", "line 2: 'NPP' is not"),
         (f"count\ttree\n-1\t{A}\n", "line 2: The count"),
+        (f"count\ttree\n1.5\t{A}\n", "line 2: The count"),
+        (f"1\tno tree\t\n2\tx\t{A}\n", "starts with '1"),
         ("(S " * 10_000 + "NN" + ")" * 10_000, "line 1: .* nested over"),
         ("(S\n" * 100_000, "line 1: .* nested over"),
         ("A dog barks.\nSo does a seal (loudly).\n", "holds no trees"),

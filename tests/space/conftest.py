@@ -60,20 +60,3 @@ def tiny():
         *(["model.latent=16", "model.channels=16", "model.bound=32", "model.hidden=32", "model.prior_components=8"]),
         *(["data.batch_size=32", "data.max_steps=24", "trainer.accelerator=cpu", "callbacks.morph=null"]),
     ]
-
-
-@pytest.fixture
-def command(monkeypatch, capsys, tmp_path):
-    """Run a command's module in this process, which saves loading torch. Return its status, stdout and stderr."""
-    import runpy
-    import sys
-
-    monkeypatch.chdir(tmp_path)
-
-    def run_here(name, *arguments):
-        monkeypatch.setattr(sys, "argv", [name, *map(str, arguments)])
-        with pytest.raises(SystemExit) as stopped:
-            runpy.run_module(f"gvae.{name}", run_name="__main__")
-        return stopped.value.code, *capsys.readouterr()
-
-    return run_here

@@ -1,10 +1,12 @@
 import itertools
+import pickle
 import subprocess
 import sys
 from collections import Counter
 
 import numpy as np
 import pytest
+import torch
 
 from gvae import InputError, SyntaxSpace, Tree
 from gvae.io.folder import load_folder, save_folder
@@ -24,6 +26,7 @@ FORMS = [
     SKELETON,
     "(S (NP DT NN) (VP VBZ (NP DT NN)))",
     "( (S (NP-SBJ (DT A) (NN boy)) (VP (VBZ rides) (NP (DT a) (NN horse))) (. .)))",
+    "( ROOT ( S ( NP ( DT ) ( NN ) ) ( VP ( VBZ ) ( NP ( DT ) ( NN ) ) ) ( . ) ) ) EOP",
     Tree.from_brackets(SKELETON),
 ]
 
@@ -43,6 +46,21 @@ def test_every_form_of_a_structure_gives_one_code_which_decodes_to_it(space):
 
 def test_a_sentence_that_opens_with_a_bracket_is_not_a_tree(space):
     assert "dog" in space.structure("(A dog) barks.").text
+    assert "CNN -RRB- The president" in space.structure("(CNN) The president signed the bill.").text
+
+
+def test_a_used_space_pickles(space):
+    codes = space.encode(FORMS)
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(space)).encode(FORMS), codes)
+
+
+def test_tensors_with_gradients_decode(space):
+    z = torch.tensor(space.encode([SKELETON]), requires_grad=True)
+    assert [str(tree) for given in (z, list(z), z.bfloat16()) for tree in space.decode(given)] == [SKELETON] * 3
+
+
+def test_english_may_quote_another_script(space):
+    assert "Привет" in space.structure("The café owner said Привет.").text
 
 
 def test_any_tag_sequence_has_a_parse(space):
@@ -126,6 +144,8 @@ def deep(depth):
         (lambda space: space.encode("A dog."), "Put it in a list"),
         (lambda space: space.encode([3]), "no structure"),
         (lambda space: space.encode([""]), "empty"),
+        (lambda space: space.similarity("猫が魚を食べた。", "NN"), "the parser reads English"),
+        (lambda space: space.similarity("NN", "Привет"), "the parser reads English"),
         (lambda space: space.encode(["word " * 400]), "100"),
         (lambda space: space.encode(["NN " * 400]), "over 150 tags"),
         (lambda space: space.encode(["(S (NP DT NN)"]), "Unbalanced"),
