@@ -23,20 +23,19 @@ def main(settings: Settings) -> int:
     if settings.text is not None:
         read_sentence(settings.text)  # Refuses bad text before the parser is loaded.
     entries = read_corpus(settings.input, settings.column) if settings.input else [Entry("text", "", settings.text)]
-    parser, failed = None, False
+    parser, failed, has_text = None, False, False
     for chunk in chunks(progress(entries, "sentences") if settings.input else entries, CHUNK_SIZE):
         parser = parser or load_for_long_job(settings.parser)
         for entry, tree in zip(chunk, parse_entries(parser, chunk), strict=True):
-            if entry.is_blank:
-                print()
-            elif isinstance(tree, InputError):
+            has_text = has_text or not entry.is_blank
+            if isinstance(tree, InputError):
                 note(f"{entry.place}: {tree}")
-                failed = True
+                failed = failed or not entry.is_blank
                 print()
             else:
                 print(tree.skeleton() if settings.skeleton else tree)
-    if parser is None:
-        raise InputError(f"{quote_path(settings.input)} has a header but no rows. Add a sentence under it.")
+    if not has_text:
+        raise InputError(f"{quote_path(settings.input)} has no text. Give a file with at least one sentence.")
     return int(failed)
 
 

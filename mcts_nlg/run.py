@@ -16,6 +16,7 @@ from gvae.cli.display import note, progress
 from gvae.cli.overrides import Settings
 from gvae.errors import InputError
 from gvae.io.files import check_output, write_text
+from mcts_nlg.batch.columns import may_hide_an_object
 from mcts_nlg.batch.formats import Answer, choose_format, header, is_table, render
 from mcts_nlg.request import OPTIONS, Request, read_options, read_request
 
@@ -64,9 +65,11 @@ def main(settings: Settings) -> int:
 
 def _run_batch(job: "Job", settings: Settings) -> int:
     from gvae.io.resumable import resumable
-    from mcts_nlg.batch.job import check_has_rows, find_own_columns, run_job
+    from mcts_nlg.batch.job import find_own_columns, first_row, run_job
 
-    check_has_rows(settings.input)
+    place, fields = first_row(settings.input)
+    if isinstance(fields, dict) and may_hide_an_object(fields):
+        note(f"{place}: There is no object. If one of your columns holds it, name that column object.")
     if is_table(job.format):
         job = job._replace(own_columns=find_own_columns(settings.input))
     with (

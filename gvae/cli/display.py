@@ -1,6 +1,7 @@
 """Progress and notes on stderr, and tables for stdout."""
 
 import sys
+import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +26,12 @@ def progress(
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     """Return an aligned table that is also Markdown. Floats get three decimals."""
-    body = [[f"{cell:.3f}" if isinstance(cell, float) else str(cell) for cell in row] for row in rows]
+    body = [[_shown(cell) for cell in row] for row in rows]
     widths = [max(map(len, column)) for column in zip(header, *body, strict=True)]
     lines = [header, ["-" * width for width in widths], *body]
     return "\n".join(f"| {' | '.join(map(str.ljust, line, widths))} |" for line in lines)
+
+
+def _shown(cell: object) -> str:
+    """An accent that is stored apart from its letter takes no room, so the two are joined."""
+    return f"{cell:.3f}" if isinstance(cell, float) else unicodedata.normalize("NFC", str(cell))

@@ -95,7 +95,10 @@ def writing(path: PathLike) -> Iterator[None]:
 
 def check_output(output: PathLike, *inputs: PathLike | None) -> None:
     """Refuse, before any work is done, an output file that is an input or a model, or cannot be written."""
-    target, sources = as_path(output), [as_path(source) for source in inputs if source]
+    target, sources = (
+        as_path(output),
+        [as_path("/dev/stdin" if source == "-" else source) for source in inputs if source],
+    )
     if target.exists() and any(source.exists() and target.samefile(source) for source in sources):
         raise InputError(f"The output {quote_path(output)} is also an input. Choose another output.")
     if target.suffix == ".safetensors" and target.exists():

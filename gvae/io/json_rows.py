@@ -38,7 +38,7 @@ def _has_an_item_a_line(path: PathLike) -> bool:
     with open_text(path) as stream:
         lines = filter(str.strip, iter(lambda: stream.readline(MAX_LINE_CHARS), ""))
         first, second = next(lines, "").strip(), next(lines, "")
-    if suffix(path) in JSON_LINES:
+    if suffix(path) in JSON_LINES or not first:
         return first not in ("[", "{") and not re.match(r"\[\s*\{", first)
     if first.startswith("["):
         return bool(second) and isinstance(_item(first), list)

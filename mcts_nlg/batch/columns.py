@@ -16,7 +16,7 @@ from mcts_nlg.request import OPTIONS, read_options
 PARTS = {
     "subject": ("subject", "subj", "head", "agent", "s"),
     "verb": ("verb", "predicate", "pred", "relation", "rel", "v", "p"),
-    "object": ("object", "obj", "tail", "patient", "o"),
+    "object": ("object", "obj", "directobject", "dobj", "tail", "patient", "o"),
 }
 _ALWAYS_OWN = ("score", "group")
 _SIGNS_OF_A_HEADER = {"id", "item", "subject", "subj", "verb", "predicate", "relation", "sentence", "caption", "text"}
@@ -65,6 +65,13 @@ def with_usual_names(fields: Mapping[str, Any]) -> dict[str, Any]:
     """Return the fields with `Subject` as `subject` and `Object-Number` as `object_number`, and the rest as given."""
     usual = {key: name for key, name in _meanings(tuple(fields)).items() if _letters(key) == _letters(name)}
     return {usual.get(key, key): value for key, value in fields.items()}
+
+
+def may_hide_an_object(fields: Mapping[str, Any]) -> bool:
+    """Tell a row with no field for the object, but with words under a name of the user's own."""
+    meanings = _meanings(tuple(fields)).values()
+    has_words = any(isinstance(value, str) and value.isalpha() for value in sort_fields(fields).own.values())
+    return has_words and "verb" in meanings and "object" not in meanings
 
 
 def is_set(value: object) -> bool:

@@ -58,9 +58,10 @@ def _load(models: str) -> Generator:
     return Generator.load(**json.loads(models))
 
 
-def check_has_rows(path: str) -> None:
-    if next(read_requests(path), None) is None:
+def first_row(path: str) -> Row:
+    if (row := next(read_requests(path), None)) is None:
         raise InputError(f"{quote_path(path)} has a header but no rows. Add a triple under it.")
+    return row
 
 
 def find_own_columns(path: str) -> tuple[str, ...]:

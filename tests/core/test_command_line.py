@@ -8,6 +8,7 @@ from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
 
 from gvae.cli.command import run_command
+from gvae.cli.display import table
 
 
 @pytest.fixture
@@ -37,6 +38,10 @@ def test_a_sweep_takes_a_launcher_and_goes_on_after_a_failed_run(outputs, capsys
     assert outputs("--multirun", "hydra/launcher=absent", "overwrite=true,false") == (1, [])
     err = capsys.readouterr().err
     assert "install its Hydra plugin" in err and "Traceback" not in err
+
+
+def test_a_table_is_aligned_however_its_accents_are_stored():
+    assert table(["text"], [["cafe\u0301"]]) == table(["text"], [["caf\u00e9"]])
 
 
 def test_the_package_admits_no_release_that_cannot_work():

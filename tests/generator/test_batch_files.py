@@ -50,6 +50,7 @@ def test_each_form_of_a_file_gives_the_same_sentences(batch, generator, name, co
 
 def test_a_table_may_have_no_object_column(batch, generator):
     assert batch("a.csv", "subject,verb\ndog,sleep\n")[:2] == (0, generator.generate("dog,sleep", n=1)[0].text + "\n")
+    assert "name that column object" in batch("a.csv", "subject,verb,food\ndog,eat,bread\n")[2]
 
 
 @pytest.mark.parametrize("header", ["subject,action,thing", "id,subject,label"])

@@ -66,7 +66,7 @@ def test_awkward_cells_stay_one_inert_row(tmp_path, parser, output):
     ("name", "content", "message"),
     [
         ("cut.json", COCO[:-30], "not whole JSON"),
-        ("empty.json", "", "not whole JSON"),
+        ("empty.json", "", "is empty"),
         ("other.json", '{\n"images": []\n}', "no list of annotations"),
         ("deep.json", "[" * 100_000, "nested over"),
         ("boxes.json", '{"annotations": [{"bbox": [1, 2]}]}', "no sentence"),
