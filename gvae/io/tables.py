@@ -3,9 +3,9 @@
 import csv
 import io
 import itertools
+import operator
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
 
 from gvae.errors import InputError, quote
@@ -51,7 +51,6 @@ class _Start(NamedTuple):
     separator: str
 
 
-@lru_cache(maxsize=4096)
 def column_name(text: str) -> str:
     """Return a header cell or JSON key as it is matched: `" Subject-Number"` is `subject_number`."""
     return "_".join(text.lower().replace("-", " ").split())
@@ -121,7 +120,8 @@ def _workbook_rows(path: PathLike, columns: Columns) -> Iterator[Row]:
             if start := _find_start([[("", cells)] for _, cells in head], columns, needs_header):
                 found = True
                 yield from _rows_above(head[: start.position], start, columns)
-                rows = itertools.dropwhile(head[start.position].__ne__, _up_to_last(_has_cells, sheet()))
+                n_above = operator.indexOf(sheet(), head[start.position])
+                rows = itertools.islice(_up_to_last(_has_cells, sheet()), n_above, None)
                 yield from _named(path, rows, start)
         if found:
             return
@@ -208,8 +208,7 @@ def _named(path: PathLike, rows: Iterator[tuple[str, Cells | InputError]], start
 
 def _repeats(cells: Cells, names: list[str]) -> bool:
     """Files that were joined end to end repeat their header."""
-    filled = [cell.lstrip("\ufeff") for cell in cells if cell]
-    return len(filled) == len(names) and all(map(str.__eq__, map(column_name.__wrapped__, filled), names))
+    return [column_name(cell.lstrip("\ufeff")) for cell in cells if cell] == names
 
 
 def csv_text(rows: Iterable[Sequence[object]], separator: str = ",") -> str:

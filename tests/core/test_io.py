@@ -11,7 +11,7 @@ from safetensors.numpy import save_file
 from gvae import InputError
 from gvae.io.files import atomic, read_lines
 from gvae.io.folder import MODEL_FILE, load_folder, save_folder
-from gvae.io.resumable import resumable
+from gvae.io.resumable import fingerprint, resumable
 from gvae.io.tables import Columns, column_name, read_rows
 
 CLEAN = "subject,verb,object\ndog,eat,crème brûlée\nNA,null,1\n"
@@ -98,6 +98,14 @@ def test_a_draft_resumes_only_for_the_same_job(tmp_path, job, expected):
             pass
         draft.append(b"two", 1)
     assert (tmp_path / "out").read_bytes() == expected
+
+
+def test_a_pipe_that_was_looked_into_still_gives_every_line_and_is_known_by_them(tmp_path, pipe):
+    (file := tmp_path / "a.txt").write_text("".join(f"x + {n}\n" for n in range(20_000)))
+    path = pipe(file.read_text())
+    assert next(read_lines(path)) == (1, "x + 0")
+    assert list(read_lines(path)) == list(read_lines(file))
+    assert fingerprint("job", path) == fingerprint("job", file) != fingerprint("job", pipe("x\n"))
 
 
 def write_at_once(path):
