@@ -26,7 +26,9 @@ def pad(batch: Batch) -> Batch:
     length, n = len(batch.decoded.widths), n + len(batch.along)
     rows, weights = steps[0].repeat(length, n, 1), weight.new_zeros(length, n)
     rows[steps[:, STEP], tree], weights[steps[:, STEP], tree] = steps, weight
-    decoded = TimeSteps(rows.flatten(0, 1), torch.arange(n).repeat(length), weights.flatten(), [n] * length)
+    decoded = TimeSteps(
+        rows.flatten(0, 1), torch.arange(n, dtype=tree.dtype).repeat(length), weights.flatten(), [n] * length
+    )
     return batch._replace(encoded=encoded, decoded=decoded)
 
 

@@ -26,6 +26,7 @@ from benchmarks.padded import pad, plain_layers
 from benchmarks.parsing import Row, cpu_seconds, texts_and_trees
 from gvae import SyntaxSpace, Tree
 from gvae.cli.display import table
+from gvae.cli.overrides import Arguments, compose_settings
 from gvae.model.precision import fast_dtype
 from gvae.model.steps import by_time, by_tree
 from gvae.model.vae import GrammarVAE
@@ -64,9 +65,11 @@ def viterbi(space: SyntaxSpace, trees: list[Tree]) -> Iterator[Row]:
 
 
 def training(space: SyntaxSpace) -> Iterator[Row]:
-    """Both sides pay for making the batches, and for the optimiser."""
-    settings, rates = space.model.settings, []
+    """The default training's networks. Both sides pay for making the batches, and for the optimiser."""
+    settings, rates = compose_settings("train", Arguments([], {}, {})), []
     maker = BatchMaker(space.model.grammar, read_splits(settings["data"], ["val"], None)["val"], settings)
+    seconds = cpu_seconds(lambda: list(map(maker, range(N_TRAINING_STEPS))), 3) / N_TRAINING_STEPS
+    yield f"Making a training batch of {settings['data']['batch_size']} trees", f"{seconds * 1e3:.0f} ms"
     for plain in (False, True):
         model, dtype = GrammarVAE(space.model.grammar, settings), fast_dtype("cpu")
         optimiser, n_steps = Muon(model, 1e-3, 0), N_TRAINING_STEPS // (4 if plain else 1)

@@ -5,6 +5,7 @@ defaults:
   - _self_
   - experiment: null
 
+init: null  # a run's folder, or bundled: fine-tune that model, with its grammar and its sizes
 output: null  # the run's folder; null names one under outputs/ after the data and settings
 overwrite: false  # true replaces a model that is in that folder
 seed: 0

@@ -3,10 +3,12 @@
 python -m gvae.train
 python -m gvae.train data.path=my_trees.mrg trainer.max_steps=2000
 python -m gvae.train data=strings data.grammar=my.cfg data.path=my_strings.txt
+python -m gvae.train init=bundled data.path=my_trees.tsv trainer.max_steps=200
 """
 
 import json
 import logging
+import threading
 import warnings
 from typing import Any
 
@@ -29,9 +31,16 @@ def main(settings: Settings) -> None:
     for name in ("pytorch_lightning", "lightning_fabric"):
         logging.getLogger(name).setLevel(logging.WARNING)
         warnings.filterwarnings("ignore", module=name)  # They advise on loaders and logging that are fixed here.
+    threading.excepthook = _unless_a_failed_write
     callbacks = {name: _instance(name, config) for name, config in (settings.callbacks or {}).items() if config}
     if folder := train(settings, {"bar": StepBar(progress)} | callbacks, note):
         print(folder.as_posix())
+
+
+def _unless_a_failed_write(failure: threading.ExceptHookArgs) -> None:
+    """TensorBoard's writing thread hands its error to the run, which reports it in one line."""
+    if not issubclass(failure.exc_type, OSError):
+        threading.__excepthook__(failure)
 
 
 def _instance(name: str, config: Any) -> Any:

@@ -2,12 +2,13 @@ path: null  # a treebank file or folder to use in place of the bundled skeletons
 grammar: null  # see data=strings
 is_strings: false
 sources:  # the bundled skeletons, and each one's share of the training draws
-  coco: 0.78
-  snli: 0.13
+  coco: 0.33
+  snli: 0.05
+  prose: 0.55
   masc: 0.03
-  generator: 0.06
+  generator: 0.04
 
-test_share: 0.1  # of `path`; trees with one id stay in one split
+test_share: 0.1  # of `path`; copies of a tree, and trees with one id, stay in one split
 val_share: 0.02
 split_seed: 0
 
@@ -23,5 +24,6 @@ count_power: 0.5  # draw skeletons by this power of their counts
 in_epochs: false  # true goes through all the sentences in shuffled order instead
 grafted: 0.15  # the share of each batch that gets a subtree from another tree
 mutated: 0.1  # the share that gets one random edit (English only)
-between: 1.25  # points on the lines between codes, per tree
+joined: 0.04  # the share that is two long trees made one, for sentences longer than the data's (English only)
+between: 1.0  # points on the lines between codes, per tree
 workers: null  # processes that make batches; null is none on a CPU, and up to 12 for a GPU

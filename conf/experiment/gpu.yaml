@@ -1,9 +1,18 @@
 # @package _global_
-# The default run in batches four times as large: as many trees, in a quarter of the steps.
+# How the bundled model was made: a wider code, a larger decoder, and many times the default's trees.
 data:
-  batch_size: 768
-trainer:
-  max_steps: 4500
-  val_check_interval: 1500
+  n_rules: 512
+  batch_size: 1536
+  grafted: 0.3
+  between: 0.6
 model:
-  learning_rate: 0.008
+  latent: 384
+  bound: 512
+  decoder_scale: 2
+  hidden: 384
+  cosine_weight: 4000.0
+  learning_rate: 0.005
+trainer:
+  max_steps: 20000
+  val_check_interval: 5000
+checkpoint_every: 2500

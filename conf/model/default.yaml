@@ -3,6 +3,8 @@ latent: 128
 channels: 96  # of the one-hot rows' product, and of the convolutions
 convolutions: 2
 bound: 384  # the width in which steps are bound to their places, and read back
+shares: 40  # the encoder is told in which of so many equal parts of its tree each step stands
+decoder_scale: 1  # the decoder reads back in this multiple of `bound`
 hidden: 192  # of the GRU
 always_finish: true  # mask the rules after which a tree could not end within data.max_steps
 prior_components: 1024  # Gaussians fitted to the training codes, for sampling; 0 is N(0, I)
@@ -14,7 +16,8 @@ cosine_weight: 400.0  # of the squared error between the cosine and 2 x tree sim
 pairs: 6  # exact tree distances for each tree of a batch
 line_weight: 0.8  # of decoding a point between two codes to a tree between the two trees
 
-optimiser: muon  # or adam, at a constant rate
-learning_rate: 0.004
+optimiser: null  # muon or adam; null is muon, or with init= adam
+learning_rate: null  # null is 0.004, or with init= 0.0002
+schedule: true  # warm the rate up, and let it fall to 0 by the last step
 weight_decay: 0.03
 grid_step: 0.0  # of the 9 x 9 grid; 0 picks one at which trees change

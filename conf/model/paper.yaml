@@ -16,4 +16,5 @@ line_weight: 0.0
 
 optimiser: adam
 learning_rate: 0.001
+schedule: false
 grid_step: 0.01

@@ -9,17 +9,25 @@ from scipy.stats import spearmanr
 
 from gvae.model.vae import GrammarVAE
 from gvae.syntax.derivation import derive
-from gvae.syntax.distance import distances, shapes, similarities
+from gvae.syntax.distance import Shapes, distances, shapes, similarities
 from gvae.syntax.flat import FlatTrees
 from gvae.syntax.tree import Tree
 
 N_QUERIES, N_TARGETS, N_DRAWS, TOP = 60, 1000, 5, 10
 N_PAIRS, N_STEPS, MIN_DISTANCE = 500, 9, 8
+N_RANDOM_PAIRS = 20_000
 
 
 class Ranking(NamedTuple):
     spearman: float
     precision: float
+    n_pairs: int
+
+
+class RandomPairs(NamedTuple):
+    spearman: float
+    mean_cosine: float
+    mean_target: float  # of 2 x similarity - 1, which training fits the cosine to
     n_pairs: int
 
 
@@ -41,18 +49,37 @@ def reconstructed(model: GrammarVAE, flat: FlatTrees) -> np.ndarray:
     return exact
 
 
+def _sentences(model: GrammarVAE, flat: FlatTrees, counts: np.ndarray) -> tuple[np.ndarray, Shapes, np.ndarray]:
+    """Return the codes at length 1, the shapes, and the row of each sentence that the model can hold."""
+    codes = model.encode(flat)
+    codes /= np.linalg.norm(codes, axis=1, keepdims=True)
+    pool = np.repeat(np.arange(flat.n_trees), counts * ~np.isnan(codes[:, 0]))
+    return codes, shapes(flat, model.grammar.is_english), pool
+
+
+def _spearman(truth: np.ndarray, cosines: np.ndarray) -> float:
+    return float(spearmanr(truth.ravel(), cosines.ravel())[0]) if np.ptp(truth) else np.nan
+
+
+def random_pairs(model: GrammarVAE, flat: FlatTrees, counts: np.ndarray, seed: int) -> RandomPairs | None:
+    """Compare the cosine with tree similarity on random pairs of two different sentences."""
+    codes, trees, pool = _sentences(model, flat, counts)
+    if len(pool) <= TOP:
+        return None
+    rng, n_pairs = np.random.default_rng(seed), min(N_RANDOM_PAIRS, len(pool) * (len(pool) - 1))
+    firsts = rng.integers(len(pool), size=n_pairs)
+    a, b = pool[firsts], pool[(firsts + rng.integers(1, len(pool), n_pairs)) % len(pool)]
+    truth, cosines = similarities(trees, a, trees, b), (codes[a] * codes[b]).sum(1)
+    return RandomPairs(_spearman(truth, cosines), float(cosines.mean()), float(2 * truth.mean() - 1), n_pairs)
+
+
 def ranking(model: GrammarVAE, flat: FlatTrees, counts: np.ndarray, seed: int) -> Ranking | None:
     """Compare the cosine with tree similarity: Spearman's rho over all pairs, and precision at 10.
 
     Each is the mean of `N_DRAWS` draws of queries and other trees. Ties with the true tenth count as hits.
     """
-    codes, trees = model.encode(flat), shapes(flat, model.grammar.is_english)
-    codes /= np.linalg.norm(codes, axis=1, keepdims=True)
-    pool, rng, figures = (
-        np.repeat(np.arange(flat.n_trees), counts * ~np.isnan(codes[:, 0])),
-        np.random.default_rng(seed),
-        [],
-    )
+    codes, trees, pool = _sentences(model, flat, counts)
+    rng, figures = np.random.default_rng(seed), []
     n_queries = min(N_QUERIES, len(pool) // 4)
     if len(pool) - n_queries <= TOP:
         return None
@@ -61,7 +88,7 @@ def ranking(model: GrammarVAE, flat: FlatTrees, counts: np.ndarray, seed: int) -
         truth, cosines = similarities(trees, queries[:, None], trees, targets), codes[queries] @ codes[targets].T
         found = np.take_along_axis(truth, np.argsort(-cosines)[:, :TOP], 1)
         hits = found >= np.sort(truth)[:, -TOP, None] - 1e-9
-        figures.append((spearmanr(truth.ravel(), cosines.ravel())[0] if np.ptp(truth) else np.nan, hits.mean()))
+        figures.append((_spearman(truth, cosines), hits.mean()))
     spearman, precision = np.mean(figures, 0).tolist()
     return Ranking(spearman, precision, N_DRAWS * truth.size)
 

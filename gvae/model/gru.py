@@ -11,10 +11,19 @@ from torch.nn.utils.rnn import PackedSequence
 
 def run_gru(gru: nn.GRU, inputs: Tensor, widths: list[int]) -> Tensor:
     """Return the last layer's states, [rows, hidden], for inputs in `TimeSteps` order. Filler rows give zeros."""
-    if inputs.is_cuda:
-        n_rows = sum(widths)
-        states = gru(PackedSequence(inputs[:n_rows], torch.tensor(widths)))[0].data
-        return functional.pad(states, (0, 0, 0, len(inputs) - n_rows))
+    return (fused_gru if inputs.is_cuda else looped_gru)(gru, inputs, widths)
+
+
+def fused_gru(gru: nn.GRU, inputs: Tensor, widths: list[int]) -> Tensor:
+    """Run torch's GRU in the weights' own type. Under any autocast cuDNN takes float16, and small gradients vanish."""
+    n_rows = sum(widths)
+    with torch.autocast(inputs.device.type, enabled=False):
+        packed = PackedSequence(inputs[:n_rows].to(next(gru.parameters()).dtype), torch.tensor(widths, device="cpu"))
+        states = gru(packed)[0].data
+    return functional.pad(states.to(inputs.dtype), (0, 0, 0, len(inputs) - n_rows))
+
+
+def looped_gru(gru: nn.GRU, inputs: Tensor, widths: list[int]) -> Tensor:
     for input_weight, hidden_weight, input_bias, hidden_bias in gru.all_weights:
         gates = functional.linear(inputs, input_weight, input_bias)
         inputs = _Recurrence.apply(gates, hidden_weight.to(gates.dtype), hidden_bias.to(gates.dtype), widths)

@@ -13,10 +13,12 @@ from torch.nn import functional
 
 from gvae.model.gru import run_gru, step_gru
 from gvae.model.steps import TimeSteps, TreeSteps
-from gvae.syntax.derivation import AFTER, DEPTH, PREVIOUS, RULE, SIZE, SLOT, STEP, TOP, WORDS
+from gvae.syntax.derivation import AFTER, DEPTH, N_COLUMNS, PREVIOUS, RULE, SIZE, SLOT, STEP, TOP, WORDS
 from gvae.syntax.grammar import Grammar
 
+_SHARE = N_COLUMNS  # A column that the encoder adds: how far through its tree a step stands, in `model.shares` parts.
 _COUNTS = (STEP, WORDS, DEPTH, SIZE, AFTER)
+_ORDERED = (*_COUNTS, _SHARE)
 
 
 class OneHotRows(nn.Module):
@@ -32,7 +34,7 @@ class OneHotRows(nn.Module):
         known = {TOP: 2 * len(grammar.symbols), SLOT: n_slots, PREVIOUS: n_rules + 1, RULE: n_rules}
         sizes = torch.tensor([known.get(column, max_steps) for column in columns])
         tables = [
-            _waves(size, width) if column in _COUNTS else torch.randn(size, width) * (1 if column == RULE else 0.4)
+            _waves(size, width) if column in _ORDERED else torch.randn(size, width) * (1 if column == RULE else 0.4)
             for column, size in zip(columns, sizes.tolist(), strict=True)
         ]
         self.table = nn.Parameter(torch.cat(tables) / len(columns) ** 0.5)
@@ -60,8 +62,10 @@ class Encoder(nn.Module):
     def __init__(self, grammar: Grammar, max_steps: int, settings: Mapping[str, Any]) -> None:
         super().__init__()
         channels, bound, latent = settings["channels"], settings["bound"], settings["latent"]
-        self.rows = OneHotRows(grammar, max_steps, (RULE, SLOT, *_COUNTS), channels)
-        self.places = OneHotRows(grammar, max_steps, (TOP, *_COUNTS), channels // 2)
+        self.shares = settings.get("shares", 0)
+        counts = _ORDERED if self.shares else _COUNTS
+        self.rows = OneHotRows(grammar, max_steps, (RULE, SLOT, *counts), channels)
+        self.places = OneHotRows(grammar, max_steps, (TOP, *counts), channels // 2)
         self.convolutions = nn.ModuleList(nn.Linear(3 * channels, channels) for _ in range(settings["convolutions"]))
         self.content, self.gate = nn.Linear(channels, bound), nn.Linear(channels // 2, bound)
         self.dense = nn.Linear(bound, bound)
@@ -72,8 +76,9 @@ class Encoder(nn.Module):
 
     def forward(self, batch: TreeSteps) -> tuple[Tensor, Tensor]:
         """Return the means, whose length is fixed so that only their direction counts, and the log variances."""
-        gate = self.gate(self.places(batch.steps))
-        hidden = self.rows(batch.steps).to(gate.dtype)
+        steps = self._with_shares(batch.steps) if self.shares else batch.steps
+        gate = self.gate(self.places(steps))
+        hidden = self.rows(steps).to(gate.dtype)
         continues = (batch.steps[:, STEP, None] > 0).to(gate.dtype)
         for convolution in self.convolutions:
             window = [hidden.roll(1, 0) * continues, hidden, (hidden * continues).roll(-1, 0)]
@@ -85,13 +90,20 @@ class Encoder(nn.Module):
         mean = self.mean(pooled).float()
         return functional.rms_norm(mean, mean.shape[1:]), self.log_variance(pooled).float()
 
+    def _with_shares(self, steps: Tensor) -> Tensor:
+        """Two long trees align along their diagonal, which no count from one end can tell."""
+        first_rows = torch.arange(len(steps), device=steps.device) - steps[:, STEP]
+        n_nodes = steps[:, AFTER].index_select(0, first_rows).clamp(min=1)
+        return torch.cat([steps, (self.shares * steps[:, AFTER] // n_nodes)[:, None]], 1)
+
 
 class Decoder(nn.Module):
     """A GRU that reads the code and the stack's context. Its state then picks from the code the step's rule logits."""
 
     def __init__(self, grammar: Grammar, max_steps: int, settings: Mapping[str, Any]) -> None:
         super().__init__()
-        channels, hidden, latent, bound = (settings[name] for name in ("channels", "hidden", "latent", "bound"))
+        channels, hidden, latent = (settings[name] for name in ("channels", "hidden", "latent"))
+        bound = settings["bound"] * settings.get("decoder_scale", 1)
         self.parts = [latent, bound]
         self.context = OneHotRows(grammar, max_steps, (TOP, SLOT, PREVIOUS, STEP, WORDS, DEPTH), channels)
         self.direct = nn.Linear(latent, latent + bound)

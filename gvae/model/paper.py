@@ -34,7 +34,7 @@ class PaperEncoder(nn.Module):
         rules = batch.steps.new_full((batch.n_trees + 1, 1, self.max_steps), self.n_rules)
         rules[batch.tree, 0, batch.steps[:, STEP]] = batch.steps[:, RULE]
         one_hot = torch.zeros(batch.n_trees, self.n_rules + 1, self.max_steps, device=rules.device)
-        hidden = self.layers(one_hot.scatter_(1, rules[:-1], 1))
+        hidden = self.layers(one_hot.scatter_(1, rules[:-1].long(), 1))
         return self.mean(hidden).float(), self.log_variance(hidden).float()
 
 

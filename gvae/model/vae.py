@@ -1,21 +1,22 @@
 """The Grammar VAE: its grammar, its networks and its prior, and their saved form."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from gvae.errors import InputError
+from gvae.errors import InputError, quote
 from gvae.io.files import PathLike, quote_path
 from gvae.io.folder import load_folder, save_folder
+from gvae.latent.structures import Structure, StructureReader
 from gvae.model.networks import Decoder, Encoder
 from gvae.model.paper import PaperDecoder, PaperEncoder
 from gvae.model.prior import Prior
 from gvae.model.stack import StackMachine, Stacks
-from gvae.model.steps import TimeSteps, by_tree
+from gvae.model.steps import TimeSteps, TreeSteps, by_tree
 from gvae.syntax.derivation import NO_RULE, STATE, Derivations, build_automaton, derive
 from gvae.syntax.flat import FlatTrees
 from gvae.syntax.grammar import Grammar
@@ -26,11 +27,18 @@ ARCHITECTURES: dict[str, tuple[type[nn.Module], type[Decoder | PaperDecoder]]] =
     "default": (Encoder, Decoder),
     "paper": (PaperEncoder, PaperDecoder),
 }
-# Trees per pass: few enough for a CPU's cache, or enough to fill a GPU.
-_ENCODE_BATCH = {"cpu": 128, "cuda": 8192}
-_DECODE_BATCH = {"cpu": 512, "cuda": 8192}
-# Dropping complete rows needs a trip to the host, which a GPU makes seldom.
-_STEPS_PER_CHECK = {"cpu": 1, "cuda": 8}
+
+
+class _Pace(NamedTuple):
+    """How a device likes its work."""
+
+    encode_rows: int  # per pass: few enough for a CPU's cache, or enough to fill a GPU
+    decode_trees: int
+    steps_per_check: int  # Dropping complete rows needs a trip to the host, which a GPU makes seldom.
+
+
+def _pace(device: torch.device) -> _Pace:
+    return _Pace(1536, 512, 1) if device.type == "cpu" else _Pace(131_072, 8192, 8)
 
 
 class GrammarVAE(nn.Module):
@@ -47,6 +55,26 @@ class GrammarVAE(nn.Module):
         self.decoder = decoder(grammar, self.max_steps, model)
         self.stack = StackMachine(grammar, self.automaton, self.max_steps, finish=model["always_finish"])
         self.prior = Prior(model["prior_components"], self.latent)
+        self._reader = StructureReader(grammar, from_tags=settings["data"].get("from_tags", False))
+
+    def forward(self, structures: Sequence[Structure]) -> tuple[Tensor, Tensor]:
+        """Return the mean and the variance of each structure's code, both [structures, latent], with gradients.
+
+        A structure is what `SyntaxSpace` takes. Sentences are parsed anew at each call, so give trees in a loop.
+        """
+        if isinstance(structures, str | Tree) or not len(structures):
+            raise InputError(f"{quote(structures)} is not a list of structures. Give a list of one or more.")
+        trees = []
+        for tree in self._reader.read(structures):
+            if isinstance(tree, InputError):
+                raise tree
+            trees.append(tree)
+        derivations = derive(self.automaton, self.grammar.flatten(trees))
+        if not (fits := derivations.fit_in(self.max_steps)).all():
+            misfit = quote(structures[int(fits.argmin())])
+            raise InputError(f"The model's grammar does not derive {misfit} in {self.max_steps} rules. Leave it out.")
+        mean, log_variance = self.encoder(self._on_device(derivations))
+        return mean, log_variance.exp()
 
     @property
     def device(self) -> torch.device:
@@ -72,7 +100,7 @@ class GrammarVAE(nn.Module):
     def encode(self, flat: FlatTrees) -> np.ndarray:
         """Return the means as float32 [trees, latent], with a row of NaN for a tree that the model cannot hold."""
         derivations = derive(self.automaton, flat)
-        fits = (derivations.lengths > 0) & (derivations.lengths <= self.max_steps)
+        fits = derivations.fit_in(self.max_steps)
         codes = np.full((flat.n_trees, self.latent), np.nan, np.float32)
         if fits.any():
             with self._inference():
@@ -80,20 +108,21 @@ class GrammarVAE(nn.Module):
         return codes
 
     def _means(self, derivations: Derivations) -> np.ndarray:
-        size, means = _ENCODE_BATCH[self.device.type], []
-        starts = np.concatenate(([0], np.cumsum(derivations.lengths)))
-        for first in range(0, len(derivations.lengths), size):
-            lengths = derivations.lengths[first : first + size]
-            batch = by_tree(Derivations(derivations.steps[starts[first] : starts[first + len(lengths)]], lengths))
-            batch = batch._replace(steps=batch.steps.to(self.device), tree=batch.tree.to(self.device))
-            means.append(self.encoder(batch)[0])
+        ends = np.cumsum(derivations.lengths)
+        cuts = 1 + np.flatnonzero(np.diff(ends // _pace(self.device).encode_rows))
+        parts = zip(np.split(derivations.steps, ends[cuts - 1]), np.split(derivations.lengths, cuts), strict=True)
+        means = [self.encoder(self._on_device(Derivations(*part)))[0] for part in parts]
         return torch.cat(means).cpu().numpy()
+
+    def _on_device(self, derivations: Derivations) -> TreeSteps:
+        steps, tree, n_trees = by_tree(derivations)
+        return TreeSteps(steps.to(self.device), tree.to(self.device), n_trees)
 
     def decode(self, codes: np.ndarray) -> list[list[int] | None]:
         """Decode greedily. A derivation is None only if it is unfinished, which `always_finish` rules out."""
         derivations: list[list[int] | None] = []
         z = torch.tensor(codes, dtype=torch.float32, device=self.device)
-        for part in z.split(_DECODE_BATCH[self.device.type]) if len(z) else ():
+        for part in z.split(_pace(self.device).decode_trees) if len(z) else ():
             with self._inference():
                 rules = self._greedy(part).cpu().numpy()
             lengths = (rules != NO_RULE).sum(1)
@@ -107,7 +136,7 @@ class GrammarVAE(nn.Module):
         states = z.new_zeros(len(z), gru.num_layers, gru.hidden_size)
         rows = torch.arange(len(z), device=z.device)
         chosen = rows.new_full((len(z), self.max_steps), NO_RULE)
-        period = _STEPS_PER_CHECK[z.device.type]
+        period = _pace(z.device).steps_per_check
         for step in range(self.max_steps):
             if step % period == 0:
                 if not len(still_open := stacks.height.nonzero()[:, 0]):
@@ -140,4 +169,4 @@ class GrammarVAE(nn.Module):
             model.load_state_dict({name: torch.from_numpy(array) for name, array in arrays.items()})
         except (KeyError, TypeError, ValueError, IndexError, RuntimeError):
             raise InputError(f"{quote_path(folder)} holds a damaged model. Copy or train it again.") from None
-        return model.eval().requires_grad_(False)
+        return model.eval()

@@ -12,13 +12,15 @@ from gvae.syntax.viterbi import Viterbi
 MAX_RULES = 2000
 MAX_RULE_LENGTH = 50
 MAX_TOKENS = MAX_DEPTH
+_NAMED = "# %named"  # A comment, so that NLTK reads the same file.
 
 _Symbol = tuple[str, bool]  # a name, and whether it is a terminal
 
 
 def read_grammar(path: PathLike) -> Grammar:
     """Read a grammar. `%start X` states the start symbol, else it is the first rule's. Probabilities are ignored."""
-    start, named_rules = _read_rules(path)
+    lines = [line.strip() for _, line in read_lines(path)]
+    start, named_rules = _read_rules("\n".join(lines), path)
     defined = dict.fromkeys(lhs for lhs, _ in named_rules)
     used = dict.fromkeys(symbol for _, rhs in named_rules for symbol in rhs)
     for name, is_terminal in (start, *used):
@@ -28,18 +30,19 @@ def read_grammar(path: PathLike) -> Grammar:
     rules = tuple(Rule(ids[lhs], tuple(ids[symbol] for symbol in rhs)) for lhs, rhs in named_rules)
     n_choices = Counter(rule.lhs for rule in rules)
     log_probs = tuple(-math.log(n_choices[rule.lhs]) for rule in rules)
-    grammar = Grammar(tuple(name for name, _ in ids), len(defined), rules, log_probs, is_english=False)
+    grammar = Grammar(
+        tuple(name for name, _ in ids), len(defined), rules, log_probs, is_english=False, named=_NAMED in lines
+    )
     for name, steps in reversed(list(zip(grammar.symbols, grammar.fewest_steps(), strict=True))):
         if steps == math.inf:
             raise InputError(f"{quote(name)} never ends in {quote_path(path)}. Give it a rule that leads to tokens.")
     return grammar
 
 
-def _read_rules(path: PathLike) -> tuple[_Symbol, list[tuple[_Symbol, tuple[_Symbol, ...]]]]:
+def _read_rules(text: str, path: PathLike) -> tuple[_Symbol, list[tuple[_Symbol, tuple[_Symbol, ...]]]]:
     from nltk.grammar import read_grammar as read_notation  # NLTK is slow to load, and only training needs it.
     from nltk.grammar import standard_nonterm_parser
 
-    text = "\n".join(line for _, line in read_lines(path))
     try:
         start, productions = read_notation(text, standard_nonterm_parser, probabilistic=True)
     except ValueError as error:
@@ -58,7 +61,7 @@ class StringParser:
     """Parses strings with or without spaces between their tokens. Where tokens overlap, the grammar decides."""
 
     def __init__(self, grammar: Grammar) -> None:
-        self._viterbi = Viterbi(grammar)
+        self._viterbi, self._named = Viterbi(grammar), grammar.named
         self._by_initial: dict[str, list[tuple[str, int]]] = {}
         for (name, is_terminal), symbol in grammar.symbol_ids.items():
             if is_terminal:
@@ -68,6 +71,7 @@ class StringParser:
         text = text.strip()
         if not text:
             raise InputError("The string is empty. Give a string of the grammar.")
+        text = text.split()[0] if self._named else text
         tokens, places = self._tokens(text)
         numbers = {place: number for number, place in enumerate(places)}
         lattice = [(numbers[start], numbers[end], symbol) for start, end, symbol in tokens]

@@ -45,6 +45,10 @@ class Derivations(NamedTuple):
         """Return those for which the boolean `wanted` holds."""
         return self if wanted.all() else Derivations(self.steps[np.repeat(wanted, self.lengths)], self.lengths[wanted])
 
+    def fit_in(self, max_steps: int) -> np.ndarray:
+        """Tell for each tree whether the grammar derives it, in up to `max_steps` rules."""
+        return (self.lengths > 0) & (self.lengths <= max_steps)
+
     def rules(self) -> list[list[int]]:
         rules, ends = self.steps[:, RULE].tolist(), np.cumsum(self.lengths).tolist()
         return [rules[end - length : end] for end, length in zip(ends, self.lengths.tolist(), strict=True)]

@@ -50,6 +50,7 @@ class Grammar:
     is_english: bool
     glue: int = NO_SYMBOL
     spaced: bool = True
+    named: bool = False  # A space ends a string, and what follows is its name.
 
     @staticmethod
     def from_settings(settings: Mapping[str, Any]) -> "Grammar":

@@ -19,10 +19,13 @@ _RANGES: dict[str, tuple[float, float]] = {
     "data.val_share": (0, 0.4),
     "data.grafted": (0, 0.5),
     "data.mutated": (0, 0.5),
+    "data.joined": (0, 0.5),
     "data.between": (0, 4),
     "model.latent": (2, 1024),
     "model.channels": (2, 2048),
     "model.bound": (1, 4096),
+    "model.shares": (0, 400),
+    "model.decoder_scale": (1, 8),
     "model.dense": (1, 4096),
     "model.hidden": (1, 4096),
     "model.layers": (1, 16),
@@ -52,7 +55,7 @@ def check_settings(settings: Mapping[str, Any]) -> None:
         if (value := settings["model"][key]) not in tuple(choices):
             raise InputError(f"Unknown model.{key} {quote(value)}. {suggestion(value, choices)}")
     _check_layers(settings["model"])
-    _check_data(settings["data"])
+    _check_data(settings["data"], has_grammar=bool(settings["data"]["grammar"] or settings["init"]))
 
 
 def _check_layers(model: Mapping[str, Any]) -> None:
@@ -66,12 +69,12 @@ def _check_layers(model: Mapping[str, Any]) -> None:
         raise InputError(f"Cannot use model.convolutions={quote(layers)}. Give filters and widths, as [[9,9],[10,11]].")
 
 
-def _check_data(data: Mapping[str, Any]) -> None:
+def _check_data(data: Mapping[str, Any], has_grammar: bool) -> None:
     if any(share < 0 for share in data["sources"].values()):
         raise InputError("A share in data.sources is negative. Give 0 to leave a source out.")
     if (data["grammar"] and not data["path"]) or not (data["path"] or any(data["sources"].values())):
         raise InputError("There is nothing to train on. Give data.path=, and for strings also data.grammar=my.cfg.")
-    if data["is_strings"] and not data["grammar"]:
+    if data["is_strings"] and not has_grammar:
         raise InputError("data=strings needs a grammar. Add data.grammar=my.cfg.")
     words, workers = data["words"], data["workers"]
     if words and not (isinstance(words, list) and [type(n) for n in words] == [int, int] and words[0] <= words[1]):

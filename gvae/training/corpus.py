@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from gvae.errors import InputError
 from gvae.io.batches import chunks
-from gvae.io.files import PathLike, quote_path, read_lines
+from gvae.io.files import PathLike, quote_path, read_lines, suffix
 from gvae.io.locations import DATA
 from gvae.io.treebank import Record, read_records
 from gvae.syntax.cfg import StringParser, read_grammar
@@ -19,9 +19,15 @@ from gvae.syntax.derivation import build_automaton, derive
 from gvae.syntax.flat import FlatTrees, flatten
 from gvae.syntax.grammar import Grammar, count_rules, treebank_grammar
 from gvae.syntax.viterbi import Viterbi
+from gvae.training.skeletons import read_skeletons
 
 SPLITS = ("train", "val", "test")
 _RECORDS_AT_ONCE = 2048
+_MOST_BAD_SHARE = 0.2  # With more strings than this that do not parse, the grammar is not the data's.
+_MOST_NAMED = 20
+_EARLY_CHECK = 1000  # Failures after which their share is checked without waiting for the file's end.
+
+Note = Callable[[str], None]
 
 
 class Source(NamedTuple):
@@ -64,33 +70,50 @@ def mix(sources: list[Source], count_power: float = 1) -> tuple[FlatTrees, np.nd
     return FlatTrees(np.concatenate(labels), np.concatenate(n_children), np.cumsum(sizes)), weights / weights.sum()
 
 
-def _tally(records: Iterable[tuple[str, Record]], grammar: Grammar | None) -> dict[str, Counter[bytes]]:
-    """Count the skeletons of each split."""
-    tallies: dict[str, Counter[bytes]] = {split: Counter() for split in SPLITS}
+def _keyed(records: Iterable[Record], grammar: Grammar | None) -> Iterator[tuple[bytes, Record]]:
+    """Give each record with the key of its skeleton."""
     for chunk in chunks(records, _RECORDS_AT_ONCE):
-        flat = (grammar.flatten if grammar else flatten)(record.tree for _, record in chunk)
-        for key, (split, record) in zip(tree_keys(flat), chunk, strict=True):
-            tallies[split][key] += record.count
-    return tallies
+        flat = (grammar.flatten if grammar else flatten)(record.tree for record in chunk)
+        yield from zip(tree_keys(flat), chunk, strict=True)
 
 
-def _records(path: PathLike, grammar: Grammar | None) -> Iterator[Record]:
-    if grammar is None or grammar.is_english:
-        yield from read_records(path)
-        return
-    parser = StringParser(grammar)
+def _tally(records: Iterable[Record], grammar: Grammar | None) -> Counter[bytes]:
+    counts: Counter[bytes] = Counter()
+    for key, record in _keyed(records, grammar):
+        counts[key] += record.count
+    return counts
+
+
+def _records(path: PathLike, grammar: Grammar | None, note: Note) -> Iterator[Record]:
+    return read_records(path) if grammar is None or grammar.is_english else _parsed_strings(path, grammar, note)
+
+
+def _parsed_strings(path: PathLike, grammar: Grammar, note: Note) -> Iterator[Record]:
+    """Name the lines that do not parse, and go on unless they are many."""
+    parser, failures, n_strings = StringParser(grammar), [], 0
     for number, line in read_lines(path):
-        if line.strip():
-            try:
-                tree = parser.parse(line)
-            except InputError as error:
-                raise InputError(f"{quote_path(path)} line {number}: {error}") from None
+        if not line.strip():
+            continue
+        n_strings += 1
+        try:
+            tree = parser.parse(line)
+        except InputError as error:
+            failures.append(f"{quote_path(path)} line {number}: {error}")
+            if len(failures) == _EARLY_CHECK > _MOST_BAD_SHARE * n_strings:
+                break
+        else:
             yield Record(tree, tree.text)  # Copies of a string stay in one split.
+    if len(failures) > _MOST_BAD_SHARE * n_strings:
+        raise InputError(f"{len(failures):,} of {n_strings:,} strings do not parse. The first is {failures[0]}")
+    for failure in failures[:_MOST_NAMED]:
+        note(failure)
+    if failures:
+        note(f"Left out {len(failures):,} of {n_strings:,} strings, which do not parse.")
 
 
-def read_source(name: str, path: PathLike, grammar: Grammar | None = None, share: float = 1) -> Source:
+def read_source(name: str, path: PathLike, grammar: Grammar | None, note: Note) -> Source:
     """Read a whole treebank or, for a grammar that is not English, a whole file of strings."""
-    return _source(name, _tally((("train", record) for record in _records(path, grammar)), grammar)["train"], share)
+    return _source(name, _tally(_records(path, grammar, note), grammar), 1)
 
 
 def _split_of(key: str, data: Mapping[str, Any]) -> str:
@@ -99,37 +122,71 @@ def _split_of(key: str, data: Mapping[str, Any]) -> str:
     return "test" if draw < data["test_share"] else "val" if draw < data["test_share"] + data["val_share"] else "train"
 
 
-def read_splits(data: Mapping[str, Any], splits: Iterable[str], grammar: Grammar | None) -> dict[str, list[Source]]:
-    """Return the sources of each split. A bundled source without a test file is tested on its val file."""
+def _split_file(
+    data: Mapping[str, Any], grammar: Grammar | None, note: Note, by_place: bool
+) -> dict[str, Counter[bytes]]:
+    """Count the skeletons of each split. Trees go by their ids if some share one, and otherwise by their content.
+
+    Ids that are all different, such as line numbers, would change with the file, and would part copies of a sentence.
+    """
+    rows, groups, share_ids, is_english = [], set(), by_place, grammar is None or grammar.is_english
+    for place, (key, record) in enumerate(_keyed(_records(data["path"], grammar, note), grammar)):
+        own = _split_of(f"#{place}" if by_place else str(record.tree) if is_english else record.group, data)
+        rows.append((key, record.count, own, _split_of(record.group, data) if record.group else own))
+        share_ids = share_ids or (record.group != "" and record.group in groups)
+        groups.add(record.group)
+    tallies: dict[str, Counter[bytes]] = {split: Counter() for split in SPLITS}
+    for key, count, own, by_id in rows:
+        tallies[by_id if share_ids else own][key] += count
+    return tallies
+
+
+def read_splits(
+    data: Mapping[str, Any],
+    splits: Iterable[str],
+    grammar: Grammar | None,
+    note: Note = lambda _: None,
+    by_place: bool = False,
+) -> dict[str, list[Source]]:
+    """Return the sources of each split. A bundled source without a test file is tested on its val file.
+
+    `by_place` splits trees without ids by their place in the file, as was done for models that hold no digest of it.
+    """
     if data["path"]:
-        records = enumerate(_records(data["path"], grammar))
-        tallies = _tally(((_split_of(record.group or f"#{n}", data), record) for n, record in records), grammar)
+        tallies = _split_file(data, grammar, note, by_place)
         return {split: [_source(split, tallies[split], 1)] if tallies[split] else [] for split in splits}
     sources: dict[str, list[Source]] = {split: [] for split in splits}
     for split, (name, share) in itertools.product(sources, data["sources"].items()):
         if share:
             stem = f"{name}.{split}" if (DATA / f"{name}.{split}.tsv.gz").exists() else f"{name}.val"
-            sources[split].append(read_source(stem, DATA / f"{stem}.tsv.gz", share=share))
+            sources[split].append(Source(stem, *read_skeletons(DATA / f"{stem}.tsv.gz"), share))
     return sources
 
 
-def load_corpus(data: Mapping[str, Any]) -> Corpus:
-    """Read the training and validation trees, and read or learn their grammar."""
-    grammar = _own_grammar(data) if data["grammar"] else None
-    train, val = read_splits(data, ("train", "val"), grammar).values()
+def load_corpus(data: Mapping[str, Any], note: Note, given: Grammar | None = None) -> Corpus:
+    """Read the training and validation trees and, unless one is `given`, read or learn their grammar."""
+    grammar = _own_grammar(data) if data["grammar"] else given
+    train, val = read_splits(data, ("train", "val"), grammar, note).values()
     if data["words"]:
         train, val = ([of_length(source, *data["words"]) for source in split] for split in (train, val))
-    n_sentences = sum(int(source.counts.sum()) for source in train)
-    if not n_sentences:
+    if not (n_sentences := _n_sentences(train)):
         raise InputError("No tree is left to train on. Give more trees, or set data.test_share=0 data.val_share=0.")
-    if grammar is None:
-        flat, weights = mix(train)
-        grammar = treebank_grammar(count_rules(flat, weights * n_sentences), data["n_rules"], data["glue"])
-    n_held = sum(int(source.counts.sum()) for source in _held_by(grammar, train, data["max_steps"]))
+    grammar = grammar or learn_grammar(train, data)
+    n_held = _n_sentences(_held_by(grammar, train, data["max_steps"]))
     if not n_held:
-        raise InputError(f"No tree fits in data.max_steps={data['max_steps']} rules. Raise it.")
+        way_out = "Train without init=." if grammar is given else "Raise it."
+        raise InputError(f"No tree fits in data.max_steps={data['max_steps']} rules of the grammar. {way_out}")
     train, val = training_sources(train, grammar, data), training_sources(val, grammar, data)
     return Corpus(grammar, train, val or train, n_sentences - n_held)
+
+
+def _n_sentences(sources: list[Source]) -> int:
+    return sum(int(source.counts.sum()) for source in sources)
+
+
+def learn_grammar(train: list[Source], data: Mapping[str, Any]) -> Grammar:
+    flat, weights = mix(train)
+    return treebank_grammar(count_rules(flat, weights * _n_sentences(train)), data["n_rules"], data["glue"])
 
 
 def training_sources(sources: list[Source], grammar: Grammar, data: Mapping[str, Any]) -> list[Source]:
@@ -146,8 +203,9 @@ def training_sources(sources: list[Source], grammar: Grammar, data: Mapping[str,
 
 def _own_grammar(data: Mapping[str, Any]) -> Grammar:
     """Decoded strings have spaces between their tokens if the first thousand training strings have any."""
-    lines = itertools.islice(read_lines(data["path"]), 1000)
-    return replace(read_grammar(data["grammar"]), spaced=any(len(line.split()) > 1 for _, line in lines))
+    grammar, lines = read_grammar(data["grammar"]), itertools.islice(read_lines(data["path"]), 1000)
+    named = grammar.named or suffix(data["path"]) in ("smi", "smiles")
+    return replace(grammar, named=named, spaced=not named and any(len(line.split()) > 1 for _, line in lines))
 
 
 def of_length(source: Source, fewest: int, most: int) -> Source:
@@ -158,8 +216,7 @@ def of_length(source: Source, fewest: int, most: int) -> Source:
 def _held_by(grammar: Grammar, sources: list[Source], max_steps: int) -> list[Source]:
     automaton, held = build_automaton(grammar), []
     for source in sources:
-        lengths = derive(automaton, source.flat).lengths
-        held.append(source.take(np.flatnonzero((lengths > 0) & (lengths <= max_steps))))
+        held.append(source.take(np.flatnonzero(derive(automaton, source.flat).fit_in(max_steps))))
     return [source for source in held if source.flat.n_trees]
 
 
@@ -175,5 +232,5 @@ def reparsed(source: Source, grammar: Grammar) -> Source:
     viterbi, flat, records = Viterbi(grammar), source.flat, []
     for row, (start, end) in enumerate(itertools.pairwise(flat.starts.tolist())):
         best = viterbi.parse(flat.labels[start:end][flat.n_children[start:end] == 0].tolist())
-        records.append(("train", Record(best[0] if best else flat.tree(row), count=int(source.counts[row]))))
-    return _source(source.name, _tally(records, grammar)["train"], source.share)
+        records.append(Record(best[0] if best else flat.tree(row), count=int(source.counts[row])))
+    return _source(source.name, _tally(records, grammar), source.share)

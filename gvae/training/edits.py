@@ -1,8 +1,6 @@
-"""Compiled edits of trees for training: variants that are new to the model, and quick estimates of distance.
+"""Compiled edits of trees, which give training variants that are new to the model.
 
 Here a tree is its labels and depths in pre-order, so a subtree is a slice. A `Forest` gives each tree a row.
-An estimate is the larger of the string edit distances in pre-order and in post-order, which is a lower
-bound of the tree distance (Guha et al. 2002), and which Myers's bit-parallel algorithm (1999) computes in linear time.
 """
 
 from typing import NamedTuple
@@ -12,13 +10,11 @@ import numpy as np
 from gvae.syntax.flat import FlatTrees
 from gvae.syntax.kernel import inner, kernel
 
-WORD_BITS = 64
-NO_DISTANCE = -1
 LABEL, DEPTH = 0, 1
 
 
 class Forest(NamedTuple):
-    nodes: np.ndarray  # int32 [trees, 2, room]: LABEL and DEPTH
+    nodes: np.ndarray  # int16 [trees, 2, room]: LABEL and DEPTH
     sizes: np.ndarray  # int64 [trees]
 
     def take(self, rows: np.ndarray | slice) -> "Forest":
@@ -28,14 +24,16 @@ class Forest(NamedTuple):
 @kernel
 def to_forest(labels: np.ndarray, sizes: np.ndarray, starts: np.ndarray, rows: np.ndarray, room: int) -> Forest:
     """Copy the trees numbered `rows` out of `Shapes`."""
-    nodes = np.zeros((len(rows), 2, room), np.int32)
-    counts = np.zeros(len(rows), np.int64)
+    nodes = np.zeros((len(rows), 2, room), np.int16)
+    counts, open_ends = np.zeros(len(rows), np.int64), np.zeros(room, np.int64)
     for tree, row in enumerate(rows):
-        counts[tree] = starts[row + 1] - starts[row]
+        counts[tree], depth = starts[row + 1] - starts[row], 0
         for node in range(counts[tree]):
-            nodes[tree, LABEL, node] = labels[starts[row] + node]
-            for under in range(node + 1, node + sizes[starts[row] + node]):
-                nodes[tree, DEPTH, under] += 1
+            while depth and open_ends[depth - 1] == node:
+                depth -= 1
+            nodes[tree, LABEL, node], nodes[tree, DEPTH, node] = labels[starts[row] + node], depth
+            open_ends[depth] = node + sizes[starts[row] + node]
+            depth += 1
     return Forest(nodes, counts)
 
 
@@ -88,81 +86,6 @@ def _splice(
     return size + shift
 
 
-@inner
-def _orders(tree: np.ndarray, size: int, out: np.ndarray) -> None:
-    """Write the labels in pre-order and in post-order. The third row is the stack of open nodes."""
-    height = done = 0
-    for node in range(size + 1):
-        while height > (tree[DEPTH, node] if node < size else 0):
-            height -= 1
-            out[1, done] = out[2, height]
-            done += 1
-        if node < size:
-            out[0, node] = out[2, height] = tree[LABEL, node]
-            height += 1
-
-
-@inner
-def _set_masks(orders: np.ndarray, size: int, masks: np.ndarray) -> None:
-    """For each order and label, set the bits of the places that hold the label."""
-    masks[:] = 0
-    for node in range(size):
-        masks[0, orders[0, node]] |= 1 << node
-        masks[1, orders[1, node]] |= 1 << node
-
-
-@inner
-def _myers(match: int, plus: int, minus: int, last: int) -> tuple[int, int, int]:
-    """One column of the edit table, as the bits where it rises and falls, and the change in its last cell."""
-    diagonal = (((match & plus) + plus) ^ plus) | match
-    rises, falls = minus | ~(diagonal | plus), plus & diagonal
-    change = ((rises >> last) & 1) - ((falls >> last) & 1)
-    rises, vertical = rises << 1 | 1, match | minus
-    return falls << 1 | ~(vertical | rises), rises & vertical, change
-
-
-@inner
-def _estimate(masks: np.ndarray, masked_size: int, orders: np.ndarray, size: int) -> int:
-    pre = post = masked_size
-    pre_plus, pre_minus, post_plus, post_minus = -1, 0, -1, 0
-    for node in range(size):
-        pre_plus, pre_minus, change = _myers(masks[0, orders[0, node]], pre_plus, pre_minus, masked_size - 1)
-        pre += change
-        post_plus, post_minus, change = _myers(masks[1, orders[1, node]], post_plus, post_minus, masked_size - 1)
-        post += change
-    return max(pre, post)
-
-
-@kernel
-def estimate_distances(forest: Forest, n_labels: int) -> np.ndarray:
-    """Return the estimates for all pairs. A pair of trees that both exceed `WORD_BITS` nodes gets NO_DISTANCE."""
-    nodes, sizes = forest
-    orders, masks = np.zeros((len(sizes), 3, nodes.shape[2]), np.int32), np.zeros((2, n_labels), np.int64)
-    out = np.full((len(sizes), len(sizes)), NO_DISTANCE, np.int32)
-    for tree in range(len(sizes)):
-        _orders(nodes[tree], sizes[tree], orders[tree])
-    for a in range(len(sizes)):
-        if sizes[a] <= WORD_BITS:
-            _set_masks(orders[a], sizes[a], masks)
-            for b in range(len(sizes)):
-                if out[a, b] == NO_DISTANCE:
-                    out[a, b] = out[b, a] = _estimate(masks, sizes[a], orders[b], sizes[b])
-    return out
-
-
-@kernel
-def distance_work(forest: Forest) -> np.ndarray:
-    """Return each tree's factor in the cost of an exact distance: the sizes of its subtrees that are no last child."""
-    work = forest.sizes.copy()
-    for row, size in enumerate(forest.sizes):
-        tree = forest.nodes[row]
-        for node in range(1, size):
-            end = _end(tree, size, node)
-            if end < size and tree[DEPTH, end] == tree[DEPTH, node]:
-                work[row] += end - node
-    return work
-
-
 @kernel
 def graft(hosts: Forest, donors: Forest, draws: np.ndarray) -> Forest:
     """Replace a subtree of each host by one of its donor with the same label. `draws` is uniform, [trees, 2]."""
@@ -181,10 +104,35 @@ def graft(hosts: Forest, donors: Forest, draws: np.ndarray) -> Forest:
 
 
 @kernel
+def coordinate(firsts: Forest, seconds: Forest, top: int, links: np.ndarray) -> Forest:
+    """Put each first tree, its row of the tags `links`, and its second under a new `top`. Negative tags are none."""
+    out = Forest(firsts.nodes.copy(), firsts.sizes.copy())
+    for pair, tags in enumerate(links):
+        joined, size = out.nodes[pair], 1
+        if 1 + firsts.sizes[pair] + len(tags) + seconds.sizes[pair] > joined.shape[1]:
+            continue
+        joined[LABEL, 0], joined[DEPTH, 0] = top, 0
+        size = _append(firsts.nodes[pair], firsts.sizes[pair], joined, size)
+        for tag in tags:
+            joined[LABEL, size], joined[DEPTH, size] = tag, 1
+            size += tag >= 0
+        out.sizes[pair] = _append(seconds.nodes[pair], seconds.sizes[pair], joined, size)
+    return out
+
+
+@inner
+def _append(child: np.ndarray, child_size: int, tree: np.ndarray, size: int) -> int:
+    """Make `child` the last child of the tree's top, and return the new size."""
+    for node in range(child_size):
+        tree[LABEL, size + node], tree[DEPTH, size + node] = child[LABEL, node], child[DEPTH, node] + 1
+    return size + child_size
+
+
+@kernel
 def mutate(hosts: Forest, tags: np.ndarray, draws: np.ndarray) -> Forest:
     """Make one edit in each English tree: add the tag, change a leaf to it, or remove a phrase's brackets."""
     out = Forest(hosts.nodes.copy(), hosts.sizes.copy())
-    leaf = np.zeros((2, 1), np.int32)
+    leaf = np.zeros((2, 1), np.int16)
     for tree, size in enumerate(hosts.sizes):
         host, edited, node = hosts.nodes[tree], out.nodes[tree], 1 + int(draws[tree, 0] * (size - 1))
         if size == 1:

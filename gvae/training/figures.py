@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from matplotlib.collections import LineCollection
@@ -17,6 +17,8 @@ from gvae.training.corpus import Corpus, mix
 
 _N_POINTS = 2000
 _INCHES_PER_CHARACTER, _INCHES_PER_ROW, _FONT_SIZE = 0.07, 0.22, 7
+_DOTS_PER_INCH, _MOST_PIXELS = 130, 4000
+_TITLE_ROWS = 0.8
 _MOST_NODES = 120
 
 
@@ -45,22 +47,32 @@ def write_figures(space: SyntaxSpace, corpus: Corpus, folder: Path) -> Overview:
     return Overview(space.model.trees(drawn), codes, grid)
 
 
-def trees_figure(trees: Sequence[Tree], per_row: int) -> Figure:
+def trees_figure(trees: Sequence[Tree], per_row: int, titles: Sequence[str] = ()) -> Figure:
     """Draw trees in rows. One too large to read, as an untrained decoder gives, is drawn as its size."""
     sizes = [sum(1 for _ in tree.nodes()) for tree in trees]
     layouts = [layout(t if n <= _MOST_NODES else Tree(f"{n} nodes")) for t, n in zip(trees, sizes, strict=True)]
-    width, height = max(each.width for each in layouts) + 2, max(each.height for each in layouts) + 0.5
+    title_height = _TITLE_ROWS if titles else 0
+    width = max([*(each.width for each in layouts), *map(len, titles)]) + 2
+    height = max(each.height for each in layouts) + 0.5 + title_height
     full_width, full_height = per_row * width, -(-len(trees) // per_row) * height
     inches = (full_width * _INCHES_PER_CHARACTER, full_height * _INCHES_PER_ROW)
-    figure = Figure(inches, dpi=min(110, 4000 / max(inches)))
+    figure = Figure(inches, dpi=min(_DOTS_PER_INCH, _MOST_PIXELS / max(inches)))
     axes = figure.add_axes((0, 0, 1, 1), xlim=(0, full_width), ylim=(full_height, 0))
     axes.set_axis_off()
     lines = []
+    style: dict[str, Any] = {
+        "size": _FONT_SIZE,
+        "family": "monospace",
+        "ha": "center",
+        "va": "center",
+        "parse_math": False,
+    }
     for number, (nodes, own_width, _) in enumerate(layouts):
-        left, top = number % per_row * width + (width - own_width) / 2, number // per_row * height + 0.6
+        left, top = number % per_row * width + (width - own_width) / 2, number // per_row * height + 0.6 + title_height
+        if titles:
+            axes.text(left + own_width / 2, top - title_height, titles[number], weight="bold", **style)
         for text, x, depth, colour, children_x in nodes:
-            style = {"size": _FONT_SIZE, "family": "monospace", "ha": "center", "va": "center", "parse_math": False}
-            axes.text(left + x, top + depth, text, color=colour, **style)  # type: ignore[arg-type]
+            axes.text(left + x, top + depth, text, color=colour, **style)
             lines += [[(left + x, top + depth + 0.25), (left + child, top + depth + 0.72)] for child in children_x]
     axes.add_collection(LineCollection(lines, colors=LINE_COLOUR, linewidths=0.6))
     return figure

@@ -29,10 +29,11 @@ def loss_terms(model: GrammarVAE, batch: Batch) -> Terms:
     mean, log_variance = model.encoder(batch.encoded)
     kl = (mean.square() + log_variance.exp() - 1 - log_variance).sum() / (2 * n)
     z = mean + settings["noise_scale"] * torch.randn_like(mean) * (log_variance / 2).exp()
-    between = torch.lerp(mean[batch.ends[0]], mean[batch.ends[1]], batch.along[:, None])
+    between = torch.lerp(mean.index_select(0, batch.ends[0]), mean.index_select(0, batch.ends[1]), batch.along[:, None])
     logits = model.masked_logits(torch.cat([z, between]), batch.decoded)
     with torch.autocast(mean.device.type, enabled=False):
-        per_row = ROW_LOSSES[settings["reconstruction"]](logits, batch.decoded.steps[:, RULE]) * batch.decoded.weight
+        rules = batch.decoded.steps[:, RULE].long()
+        per_row = ROW_LOSSES[settings["reconstruction"]](logits, rules) * batch.decoded.weight
         on_line = batch.decoded.tree >= n
         reconstruction, lines = (per_row * ~on_line).sum() / n, (per_row * on_line).sum() / n
         cosine = _cosine_error(mean, batch) if settings["pairs"] else kl.new_zeros(())
@@ -41,11 +42,12 @@ def loss_terms(model: GrammarVAE, batch: Batch) -> Terms:
 
 
 def _cosine_error(mean: Tensor, batch: Batch) -> Tensor:
-    """The cosine should be 2 x similarity - 1 on the measured pairs, and stay under its ceiling on all others."""
+    """The cosine should be 2 x similarity - 1 on the measured pairs, and stay under its ceiling within a group."""
     directions = functional.normalize(mean)
-    cosines = directions @ directions.T
-    measured = (cosines.gather(1, batch.partners) - (2 * batch.similarity - 1)).square().mean()
-    return measured + (cosines - (2 * batch.ceiling - 1)).relu().square().mean()
+    a, b = (directions.index_select(0, side) for side in batch.pairs)
+    measured = ((a * b).sum(1) - (2 * batch.similarity - 1)).square().sum() / max(len(a), 1)
+    groups = directions.index_select(0, batch.groups.flatten()).unflatten(0, batch.groups.shape)
+    return measured + (groups @ groups.mT - (2 * batch.ceiling - 1)).relu().square().mean()
 
 
 def _cross_entropy(logits: Tensor, rules: Tensor) -> Tensor:

@@ -3,7 +3,7 @@
 torch's own Muon takes only matrices, and always computes in bfloat16, which many CPUs emulate slowly.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import torch
@@ -14,19 +14,28 @@ from gvae.model.precision import fast_dtype
 _QUINTIC = (3.4445, -4.7750, 2.0315)
 _ITERATIONS = 5
 _MOMENTUM = 0.9
+_ADAM_STEP = 0.2  # The usual root mean square of AdamW's step, at a learning rate of 1.
 _TABLE_SPEED = 3  # Each row of a look-up table is seldom used, so it takes larger steps.
 
 
-def orthogonalise(matrix: Tensor) -> Tensor:
-    """Move every singular value near 1, by Newton-Schulz iteration."""
-    tall = matrix.shape[0] > matrix.shape[1]
-    x = (matrix / (matrix.norm() + 1e-7)).to(fast_dtype(matrix.device))
-    x = x.T.contiguous() if tall else x
+def orthogonalise(matrices: Sequence[Tensor], together: bool) -> list[Tensor]:
+    """Move every singular value of each matrix near 1, by Newton-Schulz iteration.
+
+    `together` pads them all with zeros to one stack. That changes no result, and is more arithmetic in fewer calls.
+    """
+    if not together:
+        return [orthogonalise([matrix], together=True)[0] for matrix in matrices]
+    are_tall = [matrix.shape[0] > matrix.shape[1] for matrix in matrices]
+    wide = [matrix.T if is_tall else matrix for matrix, is_tall in zip(matrices, are_tall, strict=True)]
+    x = wide[0].new_zeros(len(wide), *map(max, zip(*(matrix.shape for matrix in wide), strict=True)))
+    corners = [(number, slice(matrix.shape[0]), slice(matrix.shape[1])) for number, matrix in enumerate(wide)]
+    torch._foreach_copy_([x[corner] for corner in corners], wide)
+    x = (x / (torch.linalg.matrix_norm(x, keepdim=True) + 1e-7)).to(fast_dtype(x.device))
     a, b, c = _QUINTIC
     for _ in range(_ITERATIONS):
-        gram = x @ x.T
-        x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
-    return x.T if tall else x
+        gram = x.bmm(x.mT)
+        x = torch.baddbmm(x, torch.baddbmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
+    return [x[corner].T if is_tall else x[corner] for corner, is_tall in zip(corners, are_tall, strict=True)]
 
 
 class Muon(torch.optim.AdamW):
@@ -47,15 +56,20 @@ class Muon(torch.optim.AdamW):
 
     def step(self, closure: Callable[[], Any] | None = None) -> Any:
         loss = closure() if closure else None
-        hidden = self.param_groups[0]
-        with torch.no_grad():
-            for parameter in hidden["params"]:
-                grad, parameter.grad = parameter.grad, None  # AdamW passes over a parameter without a gradient.
-                state = self.state[parameter]
-                if not state:
-                    state.update(step=torch.zeros(()), momentum=torch.zeros_like(parameter))
-                update = orthogonalise(grad.lerp(state["momentum"].lerp_(grad, 1 - _MOMENTUM), _MOMENTUM))
-                parameter.mul_(1 - hidden["lr"] * hidden["weight_decay"])
-                parameter.add_(update, alpha=-hidden["lr"] * 0.2 * max(parameter.shape) ** 0.5)
+        self._step_matrices(self.param_groups[0])
         super().step()
         return loss
+
+    @torch.no_grad()
+    def _step_matrices(self, group: dict[str, Any]) -> None:
+        matrices, grads = group["params"], [matrix.grad for matrix in group["params"]]
+        for matrix in matrices:
+            matrix.grad = None  # AdamW passes over a parameter without a gradient.
+            if not self.state[matrix]:
+                self.state[matrix].update(step=matrix.new_zeros(()), momentum=torch.zeros_like(matrix))
+        momenta = [self.state[matrix]["momentum"] for matrix in matrices]
+        torch._foreach_lerp_(momenta, grads, 1 - _MOMENTUM)
+        updates = orthogonalise(torch._foreach_lerp(grads, momenta, _MOMENTUM), matrices[0].device.type != "cpu")
+        torch._foreach_mul_(matrices, 1 - group["lr"] * group["weight_decay"])
+        for matrix, update in zip(matrices, updates, strict=True):
+            matrix.add_(update, alpha=-group["lr"] * _ADAM_STEP * max(matrix.shape) ** 0.5)

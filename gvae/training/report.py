@@ -1,8 +1,8 @@
 """Every figure of a model, each with the data that it was measured on."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -12,9 +12,24 @@ from gvae.latent import measures
 from gvae.latent.paper import TABLE_2, table_2
 from gvae.model.vae import GrammarVAE
 from gvae.space import UNFINISHED, SyntaxSpace
-from gvae.training.corpus import Source, mix, of_length, read_source, read_splits, reparsed, training_sources, tree_keys
+from gvae.syntax.flat import LABEL_IDS
+from gvae.training.corpus import (
+    Note,
+    Source,
+    learn_grammar,
+    mix,
+    of_length,
+    read_source,
+    read_splits,
+    reparsed,
+    training_sources,
+    tree_keys,
+)
+from gvae.training.job import data_digest
 
 N_SAMPLES = 1000
+BANDS = ((3, 15), (16, 25), (26, 45), (46, 100))  # in words, without punctuation
+_PUNCTUATION = [LABEL_IDS[tag] for tag in "'' `` , . : -LRB- -RRB-".split()]
 
 
 class Figure(NamedTuple):
@@ -25,14 +40,18 @@ class Figure(NamedTuple):
 
 
 def sources_for(
-    model: GrammarVAE, split: str, other: str | None = None, moved_to: str | None = None
+    model: GrammarVAE, split: str, other: str | None, path: str | None, note: Note
 ) -> tuple[list[Source], list[Source]]:
-    """Return the model's training trees, and those of `split` or of the file `other`, as the model reads them."""
-    data = model.settings["data"] | ({"path": moved_to} if moved_to else {})
-    if data["path"] and not Path(data["path"]).exists():
-        raise InputError(f"The training data {quote_path(data['path'])} is gone. Say where it is with data.path=.")
-    held_out = [read_source(Path(other).name, other, model.grammar)] if other else []
-    splits = read_splits(data, ("train",) if other else ("train", split), model.grammar)
+    """Return the model's training trees, and those of `split` or of the file `other`, as the model reads them.
+
+    `path` is where the training file is now, or None for the bundled skeletons.
+    """
+    data = model.settings["data"] | {"path": path}
+    held_out = [read_source(Path(other).name, other, model.grammar, note)] if other else []
+    wanted = ("train",) if other else ("train", split)
+    splits = read_splits(data, wanted, model.grammar, note, by_place="path_digest" not in data)
+    if path and not other:
+        _check_unchanged(model, data, splits["train"], note)
     if not (held_out := held_out or splits[split]):
         raise InputError(f"The model's data has no {split} trees. Give a file of others as input=.")
     if data["words"] and not other:
@@ -41,10 +60,23 @@ def sources_for(
     return train, [reparsed(source, model.grammar) for source in held_out] if data["from_tags"] else held_out
 
 
+def _check_unchanged(model: GrammarVAE, data: Mapping[str, Any], train: list[Source], note: Note) -> None:
+    changed = f"{quote_path(data['path'])} has changed since the model was trained"
+    if "path_digest" in data:
+        if data["path_digest"] != data_digest(data["path"]):
+            note(f"{changed}. A tree stays in its split as long as it, and any id that it shares, is the same.")
+    elif model.grammar.is_english:  # With no digest, the counts behind the grammar tell.
+        train = [of_length(source, *data["words"]) for source in train] if data["words"] else train
+        if not train or learn_grammar(train, data) != model.grammar:
+            raise InputError(f"{changed}, and its split went by line. Give the old file as data.path=, or use input=.")
+
+
 def measure(space: SyntaxSpace, train: list[Source], held_out: list[Source], seed: int) -> Iterator[Figure]:
     seen = {key for source in train for key in tree_keys(source.flat)}
     for source in held_out:
         yield from _of_source(space, source, seen, seed)
+        if space.is_english:
+            yield from of_bands(space.model, source, seed)
     yield from _of_samples(space, held_out, seen, seed)
     if space.is_english:
         as_text = table_2(space, from_text=True)
@@ -69,6 +101,20 @@ def _of_source(space: SyntaxSpace, source: Source, seen: set[bytes], seed: int) 
         yield Figure("interpolation: largest step / distance, median", path.largest_step, name, path.n_pairs)
         yield Figure("interpolation: path / distance, median", path.path, name, path.n_pairs)
         yield Figure("interpolation: steps no further from the target", path.no_further, name, path.n_pairs)
+
+
+def of_bands(model: GrammarVAE, source: Source, seed: int) -> Iterator[Figure]:
+    """Measure within each band of length, where the cosine cannot rank pairs by their lengths alone."""
+    is_word = (source.flat.n_children == 0) & ~np.isin(source.flat.labels, _PUNCTUATION)
+    n_words = np.add.reduceat(is_word.astype(int), source.flat.starts[:-1])
+    for fewest, most in BANDS:
+        name, flat, counts, _ = source.take(np.flatnonzero((fewest <= n_words) & (n_words <= most)))
+        if pairs := measures.random_pairs(model, flat, counts, seed):
+            band, exact = f"{fewest}-{most} words", np.average(measures.reconstructed(model, flat), weights=counts)
+            yield Figure(f"{band}: exact reconstruction", float(exact), name, int(counts.sum()))
+            yield Figure(f"{band}: Spearman", pairs.spearman, name, pairs.n_pairs)
+            yield Figure(f"{band}: mean cosine", pairs.mean_cosine, name, pairs.n_pairs)
+            yield Figure(f"{band}: mean of its target", pairs.mean_target, name, pairs.n_pairs)
 
 
 def _of_samples(space: SyntaxSpace, held_out: list[Source], seen: set[bytes], seed: int) -> Iterator[Figure]:

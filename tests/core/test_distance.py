@@ -36,6 +36,20 @@ def test_distance_equals_edist_without_root_and_closing_marks():
         assert distance(Tree("ROOT", (a,)), b) == standard_ted(*adjacency(a), *adjacency(b))
 
 
+def test_distance_equals_edist_on_trees_that_branch_to_the_left_or_zigzag():
+    rng = random.Random(0)
+
+    def spine(sides):
+        tree = random_tree(rng, 2)
+        for side in sides:
+            tree = Tree("NP", (tree, random_tree(rng, 1))[::side])
+        return tree
+
+    for sides in ([1] * 20, [1, -1] * 10, [1, 1, -1] * 7):
+        a, b = spine(sides), spine(sides[2:])
+        assert distance(a, b) == standard_ted(*adjacency(a), *adjacency(b))
+
+
 def test_trees_survive_brackets_and_flat_arrays():
     trees = [random_tree(random.Random(seed)) for seed in range(100)]
     assert [Tree.from_brackets(str(tree)) for tree in trees] == trees

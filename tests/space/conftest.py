@@ -60,3 +60,14 @@ def tiny():
         *(["model.latent=16", "model.channels=16", "model.bound=32", "model.hidden=32", "model.prior_components=8"]),
         *(["data.batch_size=32", "data.max_steps=24", "trainer.accelerator=cpu", "callbacks.morph=null"]),
     ]
+
+
+@pytest.fixture
+def train(command, tiny, treebank, monkeypatch):
+    """Train without the slow pictures, which other tests check."""
+    from gvae.training.board import Board
+
+    monkeypatch.setattr(Board, "on_validation_end", lambda *_: None)
+    monkeypatch.setattr(Board, "log_finished", lambda *_: None)
+    monkeypatch.setattr("gvae.training.run.write_figures", lambda *_: None)
+    return lambda *options: command("train", *tiny, f"data.path={treebank}", *options)

@@ -20,6 +20,8 @@ def grammar_from(tmp_path, text):
     [
         ("equations", "sin( x*2 )+exp(1)", "sin( x * 2 ) + exp( 1 )"),
         ("smiles", "ClC(Br)=C", "Cl C ( Br ) = C"),
+        ("smiles", "[As]c:c$*.[Pt++][CH3:12] some name 2", "[ As ] c : c $ * . [ Pt ++ ] [ C H 3 : 1 2 ]"),
+        ("smiles", "C[Co@OH12]\tN", "C [ Co @OH 1 2 ]"),
         ("smiles", "CSn1cccc1", "C S n 1 c c c c 1"),
         ("smiles", "[Sn+2].F/C=C\\[13C@@H](N)O", "[ Sn + 2 ] . F / C = C \\ [ 1 3 C @@ H ] ( N ) O"),
     ],

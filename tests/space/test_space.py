@@ -94,7 +94,7 @@ def test_any_point_decodes_to_a_tree_that_can_be_encoded(space, scale):
 def test_checking_for_complete_rows_as_seldom_as_a_gpu_does_changes_no_tree(space, captions, monkeypatch):
     codes = space.encode(captions[:100])
     often = space.decode(codes)
-    monkeypatch.setitem(vae._STEPS_PER_CHECK, "cpu", vae._STEPS_PER_CHECK["cuda"])
+    monkeypatch.setattr(vae, "_pace", lambda _, pace=vae._pace: pace(torch.device("cuda")))
     assert space.decode(codes) == often
 
 

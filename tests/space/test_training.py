@@ -1,5 +1,6 @@
 import itertools
 import json
+import re
 import shutil
 
 import numpy as np
@@ -10,17 +11,10 @@ from tensorboard.backend.event_processing.event_accumulator import EventAccumula
 from gvae import InputError, SyntaxSpace
 from gvae.io.folder import load_folder
 from gvae.io.locations import DATA
-from gvae.training.board import Board, StepBar
+from gvae.model.gru import run_gru
+from gvae.training.board import StepBar
 
 needs_gpu = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a GPU")
-
-
-@pytest.fixture
-def train(command, tiny, treebank, monkeypatch):
-    """Train without the slow pictures, which one test checks."""
-    monkeypatch.setattr(Board, "on_validation_end", lambda *_: None)
-    monkeypatch.setattr(Board, "log_finished", lambda *_: None)
-    return lambda *options: command("train", *tiny, f"data.path={treebank}", *options)
 
 
 def figures(command, *options):
@@ -35,7 +29,8 @@ def events(folder):
 
 def test_a_run_learns_its_trees_and_shows_them_in_tensorboard(command, tiny, treebank, tmp_path):
     options = ("trainer.max_steps=200", "trainer.val_check_interval=100", "model.learning_rate=0.01")
-    status, out, _ = command("train", *tiny, f"data.path={treebank}", *options)
+    status, out, err = command("train", *tiny, f"data.path={treebank}", *options)
+    assert re.search(r"device=cpu processes=1 precision=\S+ workers=0", err)
     folder = tmp_path / out.strip()
     assert status == 0 and out.startswith("outputs/") and "=" not in out
     measured = figures(command, f"checkpoint={out.strip()}")
@@ -44,7 +39,13 @@ def test_a_run_learns_its_trees_and_shows_them_in_tensorboard(command, tiny, tre
     assert {"train/loss", "train/kl", "train/active_units"} <= set(logged.Tags()["scalars"])
     assert len(logged.Scalars("val/exact_reconstruction")) == len(logged.Images("interpolation/pair_1")) == 2
     assert {"grid/trees", "grid/cosine_to_centre"} <= set(logged.Tags()["images"])
-    assert next(folder.rglob("metadata.tsv")).read_text().startswith("(ROOT (S")
+    first_loss, last_loss = (event.value for event in logged.Scalars("val/loss"))
+    assert last_loss < first_loss
+    assert b"model.latent" in logged.PluginTagToContent("hparams")["_hparams_/session_start_info"]
+    assert logged.Images("interpolation/pair_1")[-1].width < 700  # Twice a card's width, at most.
+    header, *rows = (line.split("\t") for line in next(folder.rglob("metadata.tsv")).read_text().splitlines())
+    assert header == ["skeleton", "length", "top rule"]
+    assert ["(ROOT (S (NP DT NN) (VP VBZ (NP DT NN)) .))", "6", "S -> NP VP ."] in rows
     assert (folder / "figure4.svg").read_text().count(">ROOT<") == 81
 
 
@@ -168,6 +169,10 @@ def test_the_paper_runs_on_the_same_code_and_writes_its_figures(command, treeban
         ("data.path=missing.mrg", "missing.mrg"),
         (f"data=strings data.grammar={DATA}/grammars/equations.cfg data.path=bad.txt", "'bad.txt' line 3"),
         ("callbacks.mine._target_=no.such", "callbacks.mine"),
+        ("trainer.default_root_dir=elsewhere", "output="),
+        ("init=bundled model.latent=5", "must stay"),
+        ("init=bundled data.grammar=my.cfg", "keeps its grammar"),
+        ("init=nowhere", "no gvae model"),
         ("output=bad.txt/run", "Cannot write"),
     ],
 )
@@ -176,6 +181,44 @@ def test_bad_settings_get_a_clear_line_and_leave_no_run(train, tmp_path, options
     status, out, err = train(*options.split())
     assert (status, out, len(err.splitlines())) == (1, "", 1) and message in err
     assert not list(tmp_path.glob("outputs/*"))
+
+
+def test_init_continues_a_stored_model_with_its_grammar_and_sizes(train, command, tmp_path, old_model):
+    nouns = itertools.product(["(NP DT JJ NN)", "(NP NNS)"], repeat=3)
+    new = [f"(ROOT (S (NP {a} (PP IN {b})) (VP VBZ (VP VBZ {c})) .))" for a, b, c in nouns]
+    (tmp_path / "new.mrg").write_text("\n".join(new))
+    options = (
+        f"init={old_model}",
+        "data.path=new.mrg",
+        "data.batch_size=32",
+        "model.prior_components=4",
+        "data.test_share=0",
+    )
+    options += ("trainer.accelerator=cpu", "trainer.logger=false", "callbacks.morph=null")
+
+    def tuned(*more):
+        status, out, err = command("train", *options, *more)
+        assert status == 0, err
+        return SyntaxSpace.load(tmp_path / out.strip())
+
+    def n_exact(space):
+        return sum(str(tree) == given for tree, given in zip(space.decode(space.encode(new)), new, strict=True))
+
+    start, barely = SyntaxSpace.load(old_model), tuned("trainer.max_steps=1")
+    assert barely.model.grammar == start.model.grammar
+    np.testing.assert_allclose(barely.encode(new), start.encode(new), atol=0.05)
+    assert n_exact(tuned("trainer.max_steps=200", "model.learning_rate=0.02")) > n_exact(start) + len(new) / 2
+
+
+@needs_gpu
+def test_the_gru_keeps_small_gradients_under_autocast_on_a_gpu():
+    gru, inputs, widths = torch.nn.GRU(32, 64).cuda(), torch.randn(80, 32, device="cuda").bfloat16(), [16] * 5
+    grads = []
+    for scale in (1, 2**-30):  # In float16 the second would be all zeros.
+        with torch.autocast("cuda", torch.bfloat16):
+            states = run_gru(gru, inputs, widths)
+        grads.append(torch.autograd.grad(states.float().sum() * scale, gru.weight_hh_l0)[0] / scale)
+    torch.testing.assert_close(*grads, rtol=1e-3, atol=1e-3)
 
 
 @needs_gpu
