@@ -23,7 +23,7 @@ def main(settings: Settings) -> int:
 
     job = FileJob(settings, note, progress)
     if settings.query is None:
-        job.index(settings.index)
+        job.index(settings.index, renew=True)
         return job.finish()
     check_k(settings.k)
     job.space.encode([settings.query])  # A bad query is refused before the file is indexed.

@@ -11,9 +11,9 @@ from numpy.typing import ArrayLike
 
 from gvae.errors import InputError, check_range, quote
 from gvae.io.batches import chunks
-from gvae.io.files import PathLike
+from gvae.io.files import PathLike, as_path
 from gvae.io.locations import BUNDLED
-from gvae.latent.index import Hit, Index, Part, build_part, check_k, directions, nearest
+from gvae.latent.index import EncodedAgain, Hit, Index, Part, build_part, check_k, directions, nearest
 from gvae.latent.structures import ParserChoice, Structure, StructureReader
 from gvae.latent.variety import Diversity, measure_diversity
 from gvae.model.vae import GrammarVAE
@@ -46,13 +46,16 @@ class SyntaxSpace:
     """
 
     def __init__(self, model: GrammarVAE, parser: ParserChoice = None) -> None:
-        self.model = model
+        self.model, self.is_bundled = model, False
         self._reader = StructureReader(model.grammar, parser, model.settings["data"].get("from_tags", False))
 
     @classmethod
     def load(cls, path: PathLike | None = None, parser: ParserChoice = None, device: str = "auto") -> "SyntaxSpace":
         """Load the bundled model, or the folder that training printed. The parser loads when a sentence needs it."""
-        return cls(GrammarVAE.load(BUNDLED_MODEL if path is None else path).to(choose_device(device)), parser)
+        path = BUNDLED_MODEL if path is None else path
+        space = cls(GrammarVAE.load(path).to(choose_device(device)), parser)
+        space.is_bundled = as_path(path).resolve() == BUNDLED_MODEL
+        return space
 
     @property
     def is_english(self) -> bool:
@@ -144,15 +147,21 @@ class SyntaxSpace:
 
     def index(self, items: Iterable[Structure]) -> Index:
         """Encode items once, for many searches."""
-        return Index(self.digest, list(self._parts(items)))
+        return Index(self.digest, list(self._parts(items)), self.is_bundled)
+
+    def adopt(self, index: Index) -> Index:
+        """Return the index with this model's codes. The bundled model takes over those of earlier bundled models."""
+        if index.model == self.digest:
+            return index
+        if not (index.by_bundled and self.is_bundled):
+            raise InputError("The index was made with another model. Search it with that one, or make a new index.")
+        return Index(self.digest, EncodedAgain(index.parts, self.encode_flat), by_bundled=True)
 
     def search(self, query: Structure, items: Iterable[Structure] | Index, k: int = 10) -> list[Hit]:
         """Return the `k` items nearest to `query` by tree distance, best first, among those with a high cosine."""
         check_k(k)
         encoded = self._encode_all([query])
-        if isinstance(items, Index) and items.model != self.digest:
-            raise InputError("The index was made with another model. Search it with that one, or make a new index.")
-        parts = items.parts if isinstance(items, Index) else self._parts(items)
+        parts = self.adopt(items).parts if isinstance(items, Index) else self._parts(items)
         return nearest(encoded.flat, encoded.codes[0], parts, k, self.is_english)
 
     def diversity(self, items: Iterable[Structure]) -> Diversity:

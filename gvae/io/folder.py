@@ -15,7 +15,9 @@ from safetensors.numpy import save
 from gvae.errors import InputError
 from gvae.io.files import PathLike, as_path, atomic, check_writable, quote_path
 
-FORMAT_VERSION = 1
+# The format that each kind is written in. Raise one when an earlier release would misread what is stored, keep
+# reading the earlier formats, and add a fixture under tests/fixtures.
+FORMAT_VERSIONS = {"gvae": 1, "parser": 1, "generator": 1, "lexicon": 1, "index": 1}
 MODEL_FILE = "model.safetensors"
 
 
@@ -35,8 +37,8 @@ def check_vacant(folder: PathLike, overwrite: bool) -> None:
 
 
 def save_folder(folder: PathLike, kind: str, settings: Mapping[str, Any], arrays: Mapping[str, np.ndarray]) -> None:
-    """Store a model of `kind` ("gvae", "parser", "generator", "index", ...), replacing one that is there."""
-    header = json.dumps({"kind": kind, "format": FORMAT_VERSION, "settings": dict(settings)})
+    """Store a model of `kind`, which is one of `FORMAT_VERSIONS`, replacing one that is there."""
+    header = json.dumps({"kind": kind, "format": FORMAT_VERSIONS[kind], "settings": dict(settings)})
     with atomic(Path(folder) / MODEL_FILE) as stream:
         stream.write(
             save({name: np.require(array, requirements="C") for name, array in arrays.items()}, {"header": header})
@@ -67,6 +69,6 @@ def load_folder(folder: PathLike, kind: str) -> Stored:
         raise InputError(f"{name} is cut short, or is no {kind} model. Copy or build it again.") from None
     if found != kind:
         raise InputError(f"{name} holds a model of the kind {str(found)[:20]!r}. Give one of the kind {kind!r}.")
-    if version > FORMAT_VERSION:
-        raise InputError(f"{name} has format {version}, but this release reads up to {FORMAT_VERSION}. Upgrade gvae.")
+    if version > (newest := FORMAT_VERSIONS[kind]):
+        raise InputError(f"{name} has format {version}, but this release reads up to {newest}. Upgrade gvae.")
     return Stored(settings, arrays)

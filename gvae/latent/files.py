@@ -71,11 +71,14 @@ class FileJob:
             raise self._nothing_taken("Any earlier output stays as it was")
         return n_rows
 
-    def index(self, folder: PathLike | None) -> Index:
-        """Return the input's index: streamed, or saved in `folder`, where one that is up to date is used again."""
+    def index(self, folder: PathLike | None, renew: bool = False) -> Index:
+        """Return the input's index: streamed, or saved in `folder`, where one that is up to date is used again.
+
+        With no input, an index of an earlier bundled model is encoded as it is read. Only `renew` stores the result.
+        """
         if folder is None:
             return Index(self.space.digest, self._parts())
-        if (holds_something(folder) or not self.settings["input"]) and (index := self._saved_index(folder)):
+        if (holds_something(folder) or not self.settings["input"]) and (index := self._saved_index(folder, renew)):
             return index
         notes = {"job": self._fingerprint()}
 
@@ -83,7 +86,7 @@ class FileJob:
             yield from self._parts()
             notes.update(self._remembered())
 
-        save_index(folder, Index(self.space.digest, parts()), notes)
+        save_index(folder, Index(self.space.digest, parts(), self.space.is_bundled), notes)
         return load_index(folder)[0]
 
     def diversity(self) -> Diversity:
@@ -103,7 +106,7 @@ class FileJob:
         if not n_items:
             raise self._nothing_taken("There is nothing to search")
 
-    def _saved_index(self, folder: PathLike) -> Index | None:
+    def _saved_index(self, folder: PathLike, renew: bool) -> Index | None:
         """Return the index in `folder`, unless it must be made again from the input."""
         try:
             index, notes = load_index(folder)
@@ -112,13 +115,20 @@ class FileJob:
                 raise
             self.report(f"{quote_path(folder)} has lost a part, so it is made again.")
             return None
-        if index.model != self.space.digest:
-            raise InputError(f"{quote_path(folder)} was made with another model. Use that one, or a new index=.")
+        adopted, name = self.space.adopt(index), quote_path(folder)
         if self.settings["input"] and notes.get("job") != self._fingerprint():
-            self.report(f"The input or its options differ from those of {quote_path(folder)}, so it is made again.")
+            self.report(f"The input, its options or the models differ from those of {name}, so it is made again.")
             return None
         self._recall(notes)
-        return index
+        if adopted is not index and renew:
+            save_index(folder, adopted, notes)
+            return load_index(folder)[0]
+        if adopted is not index:
+            self.report(
+                f"{name} was made with an earlier bundled model, so its trees are encoded again. "
+                "To store the new codes, run search once with index= and no query."
+            )
+        return adopted
 
     def _entries(self) -> Iterator[Entry]:
         if not self.settings["input"]:

@@ -1,6 +1,6 @@
 """Search by syntax: the cosine finds candidates, and the exact tree distance ranks them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -43,6 +43,7 @@ class Index(NamedTuple):
 
     model: str
     parts: Iterable[Part]
+    by_bundled: bool = False  # whether that was the bundled model of some release
 
 
 def directions(codes: np.ndarray) -> np.ndarray:
@@ -58,6 +59,18 @@ def build_part(flat: FlatTrees, codes: np.ndarray, texts: Sequence[str], positio
     encoded = [text.encode(errors="replace") for text in texts]
     text, text_starts = np.frombuffer(b"".join(encoded), np.uint8), np.cumsum([0, *map(len, encoded)])
     return Part(directions(codes[rows]), *flat.take(rows), skeleton, np.array(positions, np.int64), text, text_starts)
+
+
+class EncodedAgain:
+    """Parts with new codes for their stored trees, made as they are read. `encode` gives NaN for a tree too large."""
+
+    def __init__(self, parts: Iterable[Part], encode: Callable[[FlatTrees], np.ndarray]) -> None:
+        self._parts, self._encode = parts, encode
+
+    def __iter__(self) -> Iterator[Part]:
+        for part in self._parts:
+            # Such a tree stays in the index, with a cosine of 0 to every query.
+            yield part._replace(directions=np.nan_to_num(directions(self._encode(part.flat))))
 
 
 def check_k(k: int) -> None:

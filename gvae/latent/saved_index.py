@@ -14,6 +14,7 @@ from gvae.latent.index import Index, Part
 
 KIND = "index"
 _PARTS_PREFIX = "parts-"
+_BUNDLED_IN_0_1 = "a77dface709a18a8"  # That release's indexes name their model by this digest alone.
 
 
 class _SavedParts:
@@ -47,7 +48,8 @@ def save_index(folder: PathLike, index: Index, notes: Mapping[str, Any] = Mappin
     except BaseException:
         shutil.rmtree(parts, ignore_errors=True)
         raise
-    save_folder(folder, KIND, {"model": index.model, "parts": parts.name, "n_parts": n_parts, "notes": dict(notes)}, {})
+    contents = {"parts": parts.name, "n_parts": n_parts, "notes": dict(notes)}
+    save_folder(folder, KIND, {"model": index.model, "by_bundled": index.by_bundled, **contents}, {})
     for stale in as_path(folder).glob(f"{_PARTS_PREFIX}{'[0-9a-f]' * 8}"):
         if stale != parts and (stale.name == earlier or holds_something(stale / "0")):
             shutil.rmtree(stale, ignore_errors=True)
@@ -58,7 +60,8 @@ def load_index(folder: PathLike) -> tuple[Index, dict[str, Any]]:
     settings = load_folder(folder, KIND).settings
     try:
         parts = _SavedParts(as_path(folder) / Path(settings["parts"]).name, settings["n_parts"])
-        index, notes = Index(settings["model"], parts), settings["notes"]
+        by_bundled = settings.get("by_bundled", settings["model"] == _BUNDLED_IN_0_1)
+        index, notes = Index(settings["model"], parts, by_bundled), settings["notes"]
     except (KeyError, TypeError):
         raise InputError(f"{quote_path(folder)} is no whole index. Give the folder that search wrote.") from None
     if not all(map(is_whole, parts.folders)):
