@@ -18,12 +18,12 @@ import torch
 
 from benchmarks.timing import cpu_seconds, run_python
 from gvae.cli.display import table
+from gvae.corpus.preparation import CHUNK_SIZE
 from gvae.io.batches import chunks
 from gvae.io.files import read_lines
 from gvae.io.treebank import read_trees
+from gvae.parser_training.scoring import agreement, score_parser
 from gvae.parsing import Parser, load_parser
-from gvae.parsing.preparation import CHUNK_SIZE
-from gvae.parsing.scoring import agreement, score_parser
 from gvae.syntax.tree import Tree
 
 MAX_MASC_WORDS = 25

@@ -15,7 +15,7 @@ from gvae.cli.trees import check_format
 
 def main(settings: Settings) -> int:
     check_format(settings, "text", "json")
-    from gvae.latent.files import FileJob  # Loads torch, which --help never needs.
+    from gvae.corpus.encoding import FileJob  # Loads torch, which --help never needs.
 
     job = FileJob(settings, note, progress)
     result = job.diversity()

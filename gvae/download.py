@@ -14,12 +14,12 @@ from tqdm import tqdm
 from gvae.cli.command import run_command
 from gvae.cli.display import note, progress
 from gvae.cli.overrides import Settings
+from gvae.corpus.coco import download, extract_captions
+from gvae.corpus.preparation import Job
+from gvae.corpus.reporting import prepare_with_progress
 from gvae.errors import InputError
 from gvae.io.files import check_output
 from gvae.parsing import load_parser
-from gvae.parsing.coco import download, extract_captions
-from gvae.parsing.preparation import Job
-from gvae.parsing.reporting import prepare_with_progress
 
 
 def main(settings: Settings) -> None:

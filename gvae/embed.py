@@ -14,7 +14,7 @@ from gvae.errors import InputError
 def main(settings: Settings) -> int:
     if not settings.input or not settings.output:
         raise InputError("Give both files, as input=sentences.txt output=vectors.npy.")
-    from gvae.latent.files import FileJob  # Loads torch, which --help never needs.
+    from gvae.corpus.encoding import FileJob  # Loads torch, which --help never needs.
 
     job = FileJob(settings, note, progress)
     note(f"Wrote {job.embed(settings.output):,} rows to {settings.output}")

@@ -9,11 +9,11 @@ A sentence that cannot be parsed is reported, and leaves an empty line in its pl
 from gvae.cli.command import run_command
 from gvae.cli.display import note, progress
 from gvae.cli.overrides import Settings
+from gvae.corpus.entries import Entry, read_corpus
+from gvae.corpus.preparation import CHUNK_SIZE, load_for_long_job, parse_entries
 from gvae.errors import InputError
 from gvae.io.batches import chunks
 from gvae.io.files import quote_path
-from gvae.parsing.corpus import Entry, read_corpus
-from gvae.parsing.preparation import CHUNK_SIZE, load_for_long_job, parse_entries
 from gvae.parsing.tokens import read_sentence
 
 

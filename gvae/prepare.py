@@ -8,9 +8,9 @@ An interrupted run continues when it is started again. A sentence that cannot be
 
 from gvae.cli.command import run_command
 from gvae.cli.overrides import Settings
+from gvae.corpus.preparation import Job
+from gvae.corpus.reporting import prepare_with_progress
 from gvae.errors import InputError
-from gvae.parsing.preparation import Job
-from gvae.parsing.reporting import prepare_with_progress
 
 
 def main(settings: Settings) -> int:

@@ -18,7 +18,7 @@ def main(settings: Settings) -> int:
     check_format(settings, "text", "jsonl")
     if not settings.index and (settings.query is None or not settings.input):
         raise InputError('Give a file and a query, as input=sentences.txt query="A boy rides a horse."')
-    from gvae.latent.files import FileJob  # Loads torch, which --help never needs.
+    from gvae.corpus.encoding import FileJob  # Loads torch, which --help never needs.
     from gvae.latent.index import check_k
 
     job = FileJob(settings, note, progress)

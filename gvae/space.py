@@ -14,10 +14,10 @@ from gvae.io.batches import chunks
 from gvae.io.files import PathLike, as_path
 from gvae.io.locations import BUNDLED
 from gvae.latent.index import EncodedAgain, Hit, Index, Part, build_part, check_k, directions, nearest
-from gvae.latent.structures import ParserChoice, Structure, StructureReader
 from gvae.latent.variety import Diversity, measure_diversity
 from gvae.model.vae import GrammarVAE
 from gvae.parsing.devices import choose_device
+from gvae.parsing.structures import ParserChoice, Structure, StructureReader
 from gvae.syntax.derivation import derive
 from gvae.syntax.flat import FlatTrees
 from gvae.syntax.tree import ROOT, Tree

@@ -17,7 +17,7 @@ from gvae.io.files import quote_path
 from gvae.io.folder import check_vacant
 from gvae.io.resumable import fingerprint
 from gvae.io.treebank import read_trees
-from gvae.parsing.scoring import score_parser
+from gvae.parser_training.scoring import score_parser
 
 _RANGES = {
     "epochs": (1, 10_000),
@@ -41,10 +41,10 @@ def main(settings: Settings) -> None:
     training_files, validation_files = _split_files(Path(settings.input))
     held_out = {file.name: list(read_trees(file)) for file in validation_files}
 
+    from gvae.parser_training.packing import PackedTrees
+    from gvae.parser_training.trainer import ParserTrainer, Recipe
     from gvae.parsing.devices import choose_device  # These load torch, which help and mistakes need not wait for.
     from gvae.parsing.network import NetworkSize
-    from gvae.parsing.packing import PackedTrees
-    from gvae.parsing.training import ParserTrainer, Recipe
 
     recipe = Recipe(**{field.name: settings[field.name] for field in fields(Recipe)})
     device = choose_device(settings.device)

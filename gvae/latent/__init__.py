@@ -1,1 +1,1 @@
-"""The tools on the latent space: reading structures, searching, diversity, and the measures of a model."""
+"""The tools on the latent space: searching, diversity, comparing, optimising, and the measures of a model."""

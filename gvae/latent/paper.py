@@ -1,13 +1,17 @@
 """The experiments of Origuchi et al.: the grid of Figures 4 and 5, and Table 2."""
 
-from typing import NamedTuple
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
 from gvae.errors import InputError
 from gvae.latent.index import directions
-from gvae.space import SyntaxSpace
 from gvae.syntax.tree import Tree
+
+if TYPE_CHECKING:
+    from gvae.space import SyntaxSpace
 
 GRID_CENTRE = "DT JJ NN VBZ VBG DT NN"
 GRID_SIDE = 9

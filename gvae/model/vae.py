@@ -11,12 +11,12 @@ from torch import Tensor, nn
 from gvae.errors import InputError, quote
 from gvae.io.files import PathLike, quote_path
 from gvae.io.folder import load_folder, save_folder
-from gvae.latent.structures import Structure, StructureReader
 from gvae.model.networks import Decoder, Encoder
 from gvae.model.paper import PaperDecoder, PaperEncoder
 from gvae.model.prior import Prior
 from gvae.model.stack import StackMachine, Stacks
 from gvae.model.steps import TimeSteps, TreeSteps, by_tree
+from gvae.parsing.structures import Structure, StructureReader
 from gvae.syntax.derivation import NO_RULE, STATE, Derivations, build_automaton, derive
 from gvae.syntax.flat import FlatTrees
 from gvae.syntax.grammar import Grammar

@@ -12,9 +12,10 @@ import numpy as np
 from gvae.errors import InputError
 from gvae.io.batches import chunks
 from gvae.io.files import PathLike, quote_path, read_lines, suffix
+from gvae.io.grammar_file import read_grammar
 from gvae.io.locations import DATA
 from gvae.io.treebank import Record, read_records
-from gvae.syntax.cfg import StringParser, read_grammar
+from gvae.syntax.cfg import StringParser
 from gvae.syntax.derivation import build_automaton, derive
 from gvae.syntax.flat import FlatTrees, flatten
 from gvae.syntax.grammar import Grammar, count_rules, treebank_grammar

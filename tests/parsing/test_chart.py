@@ -6,8 +6,8 @@ import pytest
 
 from gvae import InputError, Tree
 from gvae.io.treebank import read_trees
+from gvae.parser_training.scoring import agreement
 from gvae.parsing.chart import best_spans, build_tree, chains_of, span_index
-from gvae.parsing.scoring import agreement
 from gvae.syntax.convention import close
 
 

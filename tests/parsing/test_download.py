@@ -9,8 +9,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import pytest
 
 from gvae import InputError
+from gvae.corpus.coco import download, extract_captions
 from gvae.io.treebank import read_records
-from gvae.parsing.coco import download, extract_captions
 
 
 def zipped(files):

@@ -4,15 +4,15 @@ import torch
 
 from gvae import InputError, Tree
 from gvae.io.treebank import read_trees
+from gvae.parser_training.augment import augment
+from gvae.parser_training.examples import Examples, commonest_chains
+from gvae.parser_training.packing import PackedTrees
+from gvae.parser_training.scoring import score_parser
+from gvae.parser_training.trainer import ParserTrainer, Recipe
 from gvae.parsing import load_parser
-from gvae.parsing.augment import augment
 from gvae.parsing.builtin import TAG_LIST
 from gvae.parsing.chart import chains_of, span_index
-from gvae.parsing.examples import Examples, commonest_chains
 from gvae.parsing.network import NetworkSize
-from gvae.parsing.packing import PackedTrees
-from gvae.parsing.scoring import score_parser
-from gvae.parsing.training import ParserTrainer, Recipe
 from gvae.parsing.vocabulary import Vocabulary
 from gvae.syntax.convention import normalise
 

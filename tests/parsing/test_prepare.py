@@ -8,10 +8,10 @@ import sys
 import pytest
 
 from gvae import InputError
+from gvae.corpus import preparation
+from gvae.corpus.entries import read_corpus
+from gvae.corpus.preparation import Job, Tally, prepare
 from gvae.io.treebank import read_records, read_trees
-from gvae.parsing import preparation
-from gvae.parsing.corpus import read_corpus
-from gvae.parsing.preparation import Job, Tally, prepare
 
 TEXTS = ["An owl, asleep.", 'The baker\'s "crème brûlée"', "null"]
 ROWS = [

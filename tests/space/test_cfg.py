@@ -3,8 +3,9 @@ import random
 import pytest
 
 from gvae import InputError
+from gvae.io.grammar_file import read_grammar
 from gvae.io.locations import DATA
-from gvae.syntax.cfg import StringParser, read_grammar
+from gvae.syntax.cfg import StringParser
 from gvae.syntax.derivation import build_automaton, derive
 
 SUMS = "S -> S '+' T | T\nT -> 'x' | '(' S ')'\n"

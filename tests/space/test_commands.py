@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from gvae import SyntaxSpace
-from gvae.latent import files
+from gvae.corpus import encoding
 from gvae.latent.saved_index import load_index
 
 LINES = ["A boy rides a horse.", "Two dogs are sleeping on a sofa.", "DT NN VBZ DT NN", "A crème brûlée on a plate."]
@@ -43,8 +43,8 @@ def test_embed_keeps_rows_aligned_and_names_bad_lines(command, space, write, tmp
 
 
 def test_embed_resumes_to_the_same_bytes_and_still_reports_earlier_lines(command, write, tmp_path, monkeypatch):
-    monkeypatch.setattr(files, "CHUNK_SIZE", 2)
-    source, encode, firsts = write([TOO_LONG, *LINES * 2]), files._encode, []
+    monkeypatch.setattr(encoding, "CHUNK_SIZE", 2)
+    source, encode, firsts = write([TOO_LONG, *LINES * 2]), encoding._encode, []
     command("embed", f"input={source}", "output=whole.npy")
 
     def interrupted_once(*arguments):
@@ -53,7 +53,7 @@ def test_embed_resumes_to_the_same_bytes_and_still_reports_earlier_lines(command
             raise KeyboardInterrupt
         return encode(*arguments)
 
-    monkeypatch.setattr(files, "_encode", interrupted_once)
+    monkeypatch.setattr(encoding, "_encode", interrupted_once)
     assert command("embed", f"input={source}", "output=v.npy")[0] == 130 and not (tmp_path / "v.npy").exists()
     status, _, err = command("embed", f"input={source}", "output=v.npy")
     assert status == 1 and "line 1:" in err and firsts == [0, 2, 4, 4, 6, 8]

@@ -9,7 +9,7 @@ import sys
 import numpy as np
 import pytest
 
-from gvae.latent import files
+from gvae.corpus import encoding
 
 LINES = ["A boy rides a horse.", '"Owls, too," she said.', "Two dogs sleep."]
 TEXT = "".join(f"{line}\n" for line in LINES)
@@ -97,7 +97,7 @@ def test_a_tilde_is_the_home_folder(command, tmp_path, monkeypatch):
 
 def test_a_job_on_a_file_limits_torchs_cache_of_batch_shapes(monkeypatch):
     monkeypatch.delenv("ONEDNN_PRIMITIVE_CACHE_CAPACITY", raising=False)
-    files._load.__wrapped__(json.dumps([None, None, "cpu"]))
+    encoding._load.__wrapped__(json.dumps([None, None, "cpu"]))
     assert int(os.environ["ONEDNN_PRIMITIVE_CACHE_CAPACITY"]) <= 64
 
 

@@ -3,7 +3,7 @@
 from tqdm import tqdm
 
 from gvae.cli.display import note, progress
-from gvae.parsing.preparation import Job, Tally, prepare
+from gvae.corpus.preparation import Job, Tally, prepare
 
 MAX_COMPLAINTS = 1000
 

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from gvae.errors import InputError
-from gvae.parsing.augment import augment
+from gvae.parser_training.augment import augment
 from gvae.parsing.builtin import TAG_LIST
 from gvae.parsing.chart import Chain, chains_of, span_index
 from gvae.syntax.tree import Tree

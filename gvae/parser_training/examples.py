@@ -7,8 +7,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from gvae.parser_training.packing import PackedTrees
 from gvae.parsing.chart import Chain
-from gvae.parsing.packing import PackedTrees
 from gvae.parsing.vocabulary import Vocabulary
 from gvae.syntax.tree import PHRASES
 

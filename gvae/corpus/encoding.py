@@ -11,6 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import torch
 
+from gvae.corpus.entries import Entry, read_corpus
+from gvae.corpus.preparation import keep_memory_flat
 from gvae.errors import InputError
 from gvae.io.batches import chunks, map_ordered
 from gvae.io.files import PathLike, check_output, quote_path, suffix
@@ -19,8 +21,6 @@ from gvae.latent.index import Index, Part, build_part
 from gvae.latent.saved_index import BrokenIndexError, holds_something, load_index, save_index
 from gvae.latent.variety import Diversity, measure_diversity
 from gvae.parsing import parser_fingerprint
-from gvae.parsing.corpus import Entry, read_corpus
-from gvae.parsing.preparation import keep_memory_flat
 from gvae.space import CHUNK_SIZE, Encoded, SyntaxSpace
 
 MAX_LISTED_FAULTS = 100

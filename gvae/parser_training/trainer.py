@@ -14,11 +14,11 @@ from torch.nn.functional import cross_entropy
 from gvae.errors import InputError
 from gvae.io.files import atomic, quote_path
 from gvae.model.precision import fast_dtype
+from gvae.parser_training.examples import Batch, Examples, commonest_chains
+from gvae.parser_training.packing import MADE, PackedTrees
 from gvae.parsing.builtin import BuiltinParser
-from gvae.parsing.examples import Batch, Examples, commonest_chains
 from gvae.parsing.lexicon import word_classes
 from gvae.parsing.network import NetworkSize
-from gvae.parsing.packing import MADE, PackedTrees
 from gvae.parsing.vocabulary import N_RESERVED, UNKNOWN, Vocabulary, word_key
 
 MAX_KNOWN_WORDS = 30_000

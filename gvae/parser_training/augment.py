@@ -3,9 +3,9 @@
 import random
 from collections.abc import Callable, Iterable, Iterator
 
-from gvae.parsing.clauses import COMMA, SAYING_VERBS, TO, WANTING_VERBS, finite, nonfinite
-from gvae.parsing.gaps import GapWriter
-from gvae.parsing.stock import BE, Clause, Stock, in_case, leaf, phrase, recase
+from gvae.parser_training.clauses import COMMA, SAYING_VERBS, TO, WANTING_VERBS, finite, nonfinite
+from gvae.parser_training.gaps import GapWriter
+from gvae.parser_training.stock import BE, Clause, Stock, in_case, leaf, phrase, recase
 from gvae.syntax.convention import close
 from gvae.syntax.tree import ROOT, Tree
 

@@ -1,6 +1,6 @@
 """Putting a drawn clause into a voice, a tense and a mood, for the made sentences that a parser trains on."""
 
-from gvae.parsing.stock import BE, Clause, Stock, in_case, inflect, is_plural, leaf, lemma_of, phrase
+from gvae.parser_training.stock import BE, Clause, Stock, in_case, inflect, is_plural, leaf, lemma_of, phrase
 from gvae.syntax.tree import Tree
 
 SAYING_VERBS = "say think know believe hope".split()

@@ -1,7 +1,16 @@
 """Made sentences in which a phrase has left its place: wh-questions, relative clauses and clefts."""
 
-from gvae.parsing.clauses import COMMA, SAYING_VERBS, TO, WANTING_VERBS, ClauseWriter, auxiliary, finite, nonfinite
-from gvae.parsing.stock import BE, Clause, leaf, phrase
+from gvae.parser_training.clauses import (
+    COMMA,
+    SAYING_VERBS,
+    TO,
+    WANTING_VERBS,
+    ClauseWriter,
+    auxiliary,
+    finite,
+    nonfinite,
+)
+from gvae.parser_training.stock import BE, Clause, leaf, phrase
 from gvae.syntax.tree import Tree
 
 _PREPOSITIONAL_VERBS = (

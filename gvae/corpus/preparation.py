@@ -9,13 +9,13 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from gvae import __version__
+from gvae.corpus.entries import Entry, read_corpus
 from gvae.errors import InputError
 from gvae.io.batches import chunks, map_ordered
 from gvae.io.files import PathLike, check_output, quote_path, suffix
 from gvae.io.resumable import fingerprint, resumable
 from gvae.io.tables import csv_text
 from gvae.parsing import Parser, load_parser, parser_fingerprint
-from gvae.parsing.corpus import Entry, read_corpus
 from gvae.syntax.tree import Tree
 
 CHUNK_SIZE = 2048

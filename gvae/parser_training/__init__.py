@@ -1,0 +1,1 @@
+"""Training and scoring the built-in parser, and making the sentences that its treebanks lack."""
