@@ -1,6 +1,6 @@
 """Trees drawn as text and as SVG. One layout serves these and the TensorBoard pictures."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from html import escape
 from typing import NamedTuple
 
@@ -9,6 +9,8 @@ from gvae.syntax.tree import Tree
 CHARACTER_WIDTH, ROW_HEIGHT, FONT_SIZE = 8.6, 30, 12
 PHRASE_COLOUR, TAG_COLOUR, WORD_COLOUR, LINE_COLOUR = "#1f4e8c", "#1b6b4a", "#222222", "#999999"
 _GAP = 2
+_CLASSES = {PHRASE_COLOUR: "phrase", TAG_COLOUR: "tag", WORD_COLOUR: "word"}
+_BOX_TOP, _BOX_HEIGHT, _BOX_MARGIN = 0.22, 0.56, 0.3  # of a marked label's box: in rows, rows and characters
 
 
 class Node(NamedTuple):
@@ -88,11 +90,43 @@ def row_to_svg(trees: Sequence[Tree], captions: Sequence[str] = (), per_row: int
                 shapes.append(_text(titles[first + column], centre, top, WORD_COLOUR))
             shapes += _shapes(nodes, centre - own_width / 2 + 1, top + bool(captions))
         top += max(each.height for each in row) + bool(captions)
-    width, height = round(sum(columns) * CHARACTER_WIDTH), top * ROW_HEIGHT
+    return _svg(sum(columns), top, ['<rect width="100%" height="100%" fill="white"/>\n', *shapes])
+
+
+def to_themed_svg(tree: Tree, marks: Mapping[int, str]) -> str:
+    """Draw a tree for a page whose style sheet colours it, by the classes `phrase`, `tag` and `word`.
+
+    `marks` gives a class to some nodes of a skeleton, by their number in pre-order. Each gets a box of that class.
+    """
+    nodes, width, height = layout(tree)
+    in_pre_order = _in_pre_order(nodes)
+    boxes = [_box(in_pre_order[number], _GAP / 2, mark) for number, mark in marks.items()]
+    return _svg(width + _GAP - 1, height, [*boxes, *_shapes(nodes, _GAP / 2, 0)])
+
+
+def _in_pre_order(nodes: list[Node]) -> list[Node]:
+    """A layout lists each node after its children."""
+    subtrees: list[list[Node]] = []
+    for node in nodes:
+        first = len(subtrees) - len(node.children_x)
+        subtrees[first:] = [[node, *(below for subtree in subtrees[first:] for below in subtree)]]
+    return subtrees[0]
+
+
+def _box(node: Node, left: float, mark: str) -> str:
+    width = (len(node.text) + 2 * _BOX_MARGIN) * CHARACTER_WIDTH
+    x, y = round((left + node.x) * CHARACTER_WIDTH) - width / 2, (node.depth + _BOX_TOP) * ROW_HEIGHT
+    return (
+        f'<rect class="{escape(mark)}" x="{x:.1f}" y="{y:.1f}" '
+        f'width="{width:.1f}" height="{_BOX_HEIGHT * ROW_HEIGHT:.1f}" rx="3" fill="none"/>'
+    )
+
+
+def _svg(n_columns: float, n_rows: int, shapes: list[str]) -> str:
+    width, height = round(n_columns * CHARACTER_WIDTH), n_rows * ROW_HEIGHT
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}" '
-        f'font-family="monospace" font-size="{FONT_SIZE}" text-anchor="middle">'
-        f'<rect width="100%" height="100%" fill="white"/>\n{"".join(shapes)}</svg>\n'
+        f'font-family="monospace" font-size="{FONT_SIZE}" text-anchor="middle">{"".join(shapes)}</svg>\n'
     )
 
 
@@ -108,6 +142,5 @@ def _shapes(nodes: list[Node], left: float, top: float) -> list[str]:
 
 
 def _text(text: str, x: float, row: float, colour: str) -> str:
-    return (
-        f'<text x="{x * CHARACTER_WIDTH:.0f}" y="{(row + 0.63) * ROW_HEIGHT:.0f}" fill="{colour}">{escape(text)}</text>'
-    )
+    place = f'x="{x * CHARACTER_WIDTH:.0f}" y="{(row + 0.63) * ROW_HEIGHT:.0f}"'
+    return f'<text class="{_CLASSES[colour]}" {place} fill="{colour}">{escape(text)}</text>'

@@ -1,0 +1,75 @@
+"""Time the Syntax tab's answers in a browser, once it is warm, and print a Markdown table.
+
+    python -m benchmarks.board [--picture docs/images/syntax-tab.png]
+
+A time is wall time in the page, from a field's change to the first frame that shows the answer. It needs chromium.
+"""
+
+import argparse
+import itertools
+import statistics
+import tempfile
+
+from benchmarks.browser import LAPTOP, chromium, open_tab, tensorboard
+from gvae.cli.display import table
+
+SENTENCES = [
+    f"{subject} {predicate}."
+    for subject, predicate in itertools.product(
+        ["A cook", "The tall girl", "A man with a grey beard", "Her old neighbour"],
+        ["sleeps", "is washing a pan", "was stopped by a guard", "has left two bags near the door of a small shop"],
+    )
+]
+EVENTS = list(itertools.product(["cook", "girl", "man", "pilot"], ["wash,pan", "read,book", "ride,horse", "open,door"]))
+# What is changed, its view, its field, the values, and the part of the page that shows the answer.
+CHANGES = [
+    ("The slider", "Between two", "along", range(0, 40, 2), "#tree"),
+    ("An end of the line", "Between two", "b", SENTENCES, "#tree"),
+    ("An end of the line, until its point is said", "Between two", "a", SENTENCES, "#said"),
+    ("A triple to say", "Between two", "content", [",".join(event) for event in EVENTS], "#said"),
+    ("Two facts to say", "Between two", "content", [f"{who},{what}; {who},wear,hat" for who, what in EVENTS], "#said"),
+    ("A sentence to say", "Between two", "content", SENTENCES, "#said"),
+    ("The centre of the grid", "Around one", "centre", SENTENCES, "#cells"),
+]
+_SETTLE_MS = 1500  # Meanwhile the rest of the strip is said.
+_TIME_ONE_CHANGE = """([field, value, shown]) => new Promise((resolve) => {
+    const input = document.getElementById(field), part = document.querySelector(shown), start = performance.now();
+    const observer = new MutationObserver(() => {
+        if (part.classList.contains("stale")) return;
+        observer.disconnect();
+        requestAnimationFrame(() => resolve(performance.now() - start));
+    });
+    observer.observe(part, { childList: true, attributes: true });
+    input.value = value;
+    input.dispatchEvent(new Event("input"));
+})"""
+
+
+def time_changes(tab):
+    for name, view, field, values, shown in CHANGES:
+        tab.goto(tab.url)
+        tab.wait_for_selector("#said:not(:empty)")
+        tab.get_by_label(view).check()
+        times = []
+        for value in values:
+            tab.wait_for_timeout(_SETTLE_MS)
+            times.append(tab.evaluate(_TIME_ONE_CHANGE, [field, value, shown]))
+        warm = times[1:]
+        yield name, len(warm), f"{statistics.median(warm):.0f} ms", f"{max(warm):.0f} ms"
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--picture", help="time nothing, and save a picture of the tab as it opens")
+    picture = parser.parse_args().picture
+    with tempfile.TemporaryDirectory() as empty, tensorboard(empty) as address, chromium() as browser:
+        tab = open_tab(browser.new_page(viewport=LAPTOP), address)
+        if picture:
+            tab.wait_for_timeout(2 * _SETTLE_MS)
+            tab.page.screenshot(path=picture)
+        else:
+            print(table(("Change", "Tries", "Median", "Slowest"), list(time_changes(tab))))
+
+
+if __name__ == "__main__":
+    main()
