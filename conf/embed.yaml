@@ -2,7 +2,7 @@ defaults:
   - parser: builtin
   - _self_
 
-input: null  # one structure a line, or a CSV, TSV, Excel, JSON or COCO file; - is stdin
+input: null  # text or one structure a line, or a CSV, TSV, Excel, JSON or COCO file; - is stdin
 column: null  # the column with the text; null is caption, sentence or text
 workers: 1
 backend: loky  # loky for this machine, ray for a Ray cluster

@@ -2,7 +2,7 @@
 
     python -m gvae.diversity input=sentences.txt
 
-A line that cannot be taken is reported and skipped.
+Lines are split into sentences. One that cannot be taken is reported and skipped.
 """
 
 import json

@@ -2,6 +2,7 @@
 
     python -m gvae.embed input=sentences.txt output=vectors.npy
 
+A line of several sentences gets the mean of their codes.
 A line that cannot be taken is reported, and gets a row of NaN. After a kill, the same command resumes.
 """
 

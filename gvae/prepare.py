@@ -3,7 +3,8 @@
     python -m gvae.prepare input=captions_train2017.json output=trees.tsv
     python -m gvae.prepare input=sentences.txt output=trees.tsv.gz parser=stanza
 
-An interrupted run continues when it is started again. A sentence that cannot be parsed is reported and left out.
+Lines are split into sentences. An interrupted run continues when it is started again.
+A sentence that cannot be parsed is reported and left out.
 """
 
 from gvae.cli.command import run_command

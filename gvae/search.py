@@ -1,8 +1,9 @@
-"""Print the lines of a file that are nearest to a query in syntax, best first.
+"""Print the sentences of a file that are nearest to a query in syntax, best first.
 
     python -m gvae.search input=sentences.txt query="A boy is riding a horse." k=10 index=sentences.index
 
-Positions count the file's lines, or a table's rows, from 0. A line that cannot be taken is reported and skipped.
+A position is that of the sentence's line, or its row in a table, from 0.
+A sentence that cannot be taken is reported and skipped.
 """
 
 import json

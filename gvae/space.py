@@ -10,15 +10,17 @@ import torch
 from numpy.typing import ArrayLike
 
 from gvae.errors import InputError, check_range, quote
-from gvae.io.batches import chunks
+from gvae.io.batches import chunks_of_text
 from gvae.io.files import PathLike, as_path
 from gvae.io.locations import BUNDLED
+from gvae.latent.comparison import Comparison, Profile, compare, profile
 from gvae.latent.index import EncodedAgain, Hit, Index, Part, build_part, check_k, directions, nearest
 from gvae.latent.variety import Diversity, measure_diversity
 from gvae.model.vae import GrammarVAE
 from gvae.parsing.devices import choose_device
 from gvae.parsing.structures import ParserChoice, Structure, StructureReader
 from gvae.syntax.derivation import derive
+from gvae.syntax.distance import distances, shapes
 from gvae.syntax.flat import FlatTrees
 from gvae.syntax.tree import ROOT, Tree
 
@@ -39,10 +41,32 @@ class Encoded(NamedTuple):
     errors: dict[int, InputError]
 
 
+class Sentences(NamedTuple):
+    """The sentences of some items, encoded. `encoded` counts sentences, and `owners` has the item of each."""
+
+    items: list[Structure]
+    owners: list[int]
+    encoded: Encoded
+
+    @property
+    def texts(self) -> list[str]:
+        """The text of each sentence that has a code."""
+        taken = [self.items[place] for place in self.encoded.places]
+        return [item.strip() if isinstance(item, str) else item.text for item in taken]
+
+    def part(self, first_position: int) -> Part:
+        positions = [first_position + self.owners[place] for place in self.encoded.places]
+        return build_part(self.encoded.flat, self.encoded.codes, self.texts, positions)
+
+    def profile(self, english: bool) -> Profile:
+        return profile(self.texts, self.encoded.trees, self.encoded.codes, english)
+
+
 class SyntaxSpace:
     """A latent space of syntax. A structure is a sentence, a tag sequence, brackets or a `Tree`.
 
     With a model of a user's own grammar, it is a string or a `Tree` of that grammar.
+    `index`, `search`, `diversity` and `compare` split their items into sentences; elsewhere several are refused.
     """
 
     def __init__(self, model: GrammarVAE, parser: ParserChoice = None) -> None:
@@ -114,6 +138,13 @@ class SyntaxSpace:
         kept = [places[row] for row in rows], [trees[row] for row in rows], flat.take(rows), codes[rows]
         return Encoded(*kept, dict(sorted(errors.items())))
 
+    def encode_sentences(self, items: Sequence[Structure]) -> Sentences:
+        """Like `encode_each`, for items that may each hold several sentences."""
+        split = [self._reader.split(item) for item in items]
+        sentences = [sentence for each in split for sentence in each]
+        owners = [owner for owner, each in enumerate(split) for _ in each]
+        return Sentences(sentences, owners, self.encode_each(sentences))
+
     def decode(self, z: ArrayLike) -> list[Tree]:
         """Return the skeleton of each row of `z`."""
         try:
@@ -130,6 +161,11 @@ class SyntaxSpace:
         """Return the cosine of the two means."""
         first, second = directions(self.encode([a, b]).astype(np.float64))
         return round(float(first @ second), 9)
+
+    def distance(self, a: Structure, b: Structure) -> int:
+        """Return the exact tree edit distance between the two skeletons. The model plays no part in it."""
+        both = shapes(self.model.grammar.flatten(self.parse([a, b])), self.is_english)
+        return int(distances(both, np.array([0]), both, np.array([1]))[0])
 
     def interpolate(self, a: Structure, b: Structure, steps: int = 9) -> list[Tree]:
         """Decode `steps` even points on the line from the mean of `a` to that of `b`, both included."""
@@ -158,31 +194,45 @@ class SyntaxSpace:
         return Index(self.digest, EncodedAgain(index.parts, self.encode_flat), by_bundled=True)
 
     def search(self, query: Structure, items: Iterable[Structure] | Index, k: int = 10) -> list[Hit]:
-        """Return the `k` items nearest to `query` by tree distance, best first, among those with a high cosine."""
+        """Return the `k` items nearest to `query` by tree distance, best first, among those with a high cosine.
+
+        If the query is a question, questions come first.
+        """
         check_k(k)
-        encoded = self._encode_all([query])
+        target = Sentences([query], [0], self._encode_all([query])).part(0)
         parts = self.adopt(items).parts if isinstance(items, Index) else self._parts(items)
-        return nearest(encoded.flat, encoded.codes[0], parts, k, self.is_english)
+        return nearest(target, parts, k, self.is_english)
 
     def diversity(self, items: Iterable[Structure]) -> Diversity:
         """Return the share of distinct skeletons, the mean cosine distance of pairs, and the commonest skeletons."""
-        encoded = map(self._encode_all, _chunked(items))
+        encoded = (sentences.encoded for sentences in self._all_sentences(items))
         return measure_diversity(([self.describe(tree) for tree in each.trees], each.codes) for each in encoded)
+
+    def compare(
+        self, items: Iterable[Structure], other_items: Iterable[Structure], rules: int = 10, seed: int = 0
+    ) -> Comparison:
+        """Return the diversity of both at equal size and matched lengths, and the `rules` rules that differ most."""
+        a, b = ((each.profile(self.is_english) for each in self._all_sentences(side)) for side in (items, other_items))
+        return compare(a, b, rules, seed)
 
     def describe(self, tree: Tree) -> str:
         """Return the skeleton in brackets or, for a user's own grammar, the string."""
         return str(tree.skeleton()) if self.is_english else tree.text
 
     def _parts(self, items: Iterable[Structure]) -> Iterator[Part]:
-        for number, chunk in enumerate(_chunked(items, PART_SIZE)):
-            encoded, first = self._encode_all(chunk), number * PART_SIZE
-            texts = [item if isinstance(item, str) else item.text for item in chunk]
-            yield build_part(encoded.flat, encoded.codes, texts, range(first, first + len(chunk)))
+        position = 0
+        for sentences in self._all_sentences(items, PART_SIZE):
+            yield sentences.part(position)
+            position += sentences.owners[-1] + 1
+
+    def _all_sentences(self, items: Iterable[Structure], size: int = 0) -> Iterator[Sentences]:
+        for sentences in map(self.encode_sentences, _chunked(items, size)):
+            _raise_first_error(sentences.encoded)
+            yield sentences
 
     def _encode_all(self, items: Sequence[Structure]) -> Encoded:
         encoded = self.encode_each(items)
-        if encoded.errors:
-            raise next(iter(encoded.errors.values()))
+        _raise_first_error(encoded)
         return encoded
 
     def _cannot_hold(self, item: Structure, length: int) -> InputError:
@@ -192,6 +242,11 @@ class SyntaxSpace:
             f"{quote(item)} needs {length} rules, but this model holds {self.model.max_steps}. "
             "Shorten it, or train with a larger data.max_steps."
         )
+
+
+def _raise_first_error(encoded: Encoded) -> None:
+    if encoded.errors:
+        raise next(iter(encoded.errors.values()))
 
 
 def _on_host(z: Any) -> Any:
@@ -204,4 +259,4 @@ def _on_host(z: Any) -> Any:
 def _chunked(items: Iterable[Structure], size: int = 0) -> Iterator[list[Structure]]:
     if isinstance(items, str | Tree) or not isinstance(items, Iterable):
         raise InputError(f"{quote(items)} is not a list of structures. Put it in a list.")
-    return chunks(items, size or CHUNK_SIZE)
+    return chunks_of_text(items, size or CHUNK_SIZE, lambda item: item)

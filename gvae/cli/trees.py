@@ -15,8 +15,12 @@ def require_pair(settings: Settings) -> None:
 
 
 def check_format(settings: Settings, *choices: str) -> None:
-    if settings.format not in choices:
-        raise InputError(f"Unknown format {quote(settings.format)}. {suggestion(settings.format, choices)}")
+    check_choice(settings, "format", *choices)
+
+
+def check_choice(settings: Settings, name: str, *choices: str) -> None:
+    if settings[name] not in choices:
+        raise InputError(f"Unknown {name} {quote(settings[name])}. {suggestion(settings[name], choices)}")
 
 
 def show_trees(settings: Settings, trees: Sequence[Tree], lines: Sequence[str], captions: Sequence[str] = ()) -> None:

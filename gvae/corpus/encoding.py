@@ -11,17 +11,18 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 import torch
 
-from gvae.corpus.entries import Entry, read_corpus
+from gvae.corpus.entries import Entry, chunks_of_entries, read_corpus
 from gvae.corpus.preparation import keep_memory_flat
 from gvae.errors import InputError
-from gvae.io.batches import chunks, map_ordered
+from gvae.io.batches import map_ordered
 from gvae.io.files import PathLike, check_output, quote_path, suffix
 from gvae.io.resumable import fingerprint, resumable
-from gvae.latent.index import Index, Part, build_part
+from gvae.latent.comparison import Profile
+from gvae.latent.index import Index, Part
 from gvae.latent.saved_index import BrokenIndexError, holds_something, load_index, save_index
 from gvae.latent.variety import Diversity, measure_diversity
 from gvae.parsing import parser_fingerprint
-from gvae.space import CHUNK_SIZE, Encoded, SyntaxSpace
+from gvae.space import CHUNK_SIZE, Sentences, SyntaxSpace
 
 MAX_LISTED_FAULTS = 100
 Result = TypeVar("Result")
@@ -35,7 +36,7 @@ class _Chunk(NamedTuple):
 
 @dataclass
 class FileJob:
-    """A file to encode. `settings` holds the options that embed, search and diversity share."""
+    """A file to encode. `settings` holds the options that embed, search, diversity and compare share."""
 
     settings: Mapping[str, Any]
     report: Callable[[str], None]
@@ -92,6 +93,11 @@ class FileJob:
     def diversity(self) -> Diversity:
         return measure_diversity(self._map(_skeletons))
 
+    def profiles(self) -> Iterator[Profile]:
+        """Return what a comparison needs, chunk by chunk. A file that cannot be read is refused at once."""
+        next(self._entries(), None)
+        return self._map(_profile)
+
     def finish(self) -> int:
         """Sum up the faults, and return the exit status."""
         if self.n_faults > MAX_LISTED_FAULTS:
@@ -144,11 +150,11 @@ class FileJob:
         return InputError(f"No row of {quote_path(self.settings['input'])} can be taken. {outcome}. Check the file.")
 
     def _map(
-        self, reduce: Callable[[SyntaxSpace, _Chunk, Encoded], Result], skip: int = 0, total: int | None = None
+        self, reduce: Callable[[SyntaxSpace, _Chunk, Sentences], Result], skip: int = 0, total: int | None = None
     ) -> Iterator[Result]:
         """Encode chunk by chunk. With a `total` every row counts, so a blank one is a fault; else it is passed over."""
         entries = self.progress(itertools.islice(self._entries(), skip, total), total=total, initial=skip)
-        numbered = (_Chunk(skip + n * CHUNK_SIZE, chunk) for n, chunk in enumerate(chunks(entries, CHUNK_SIZE)))
+        numbered = _numbered_chunks(entries, skip)
         work = partial(_encode, self._model_key, reduce, total is not None)
         for result, faults in map_ordered(work, numbered, self.settings["workers"], self.settings["backend"]):
             self._add(faults, len(faults))
@@ -167,6 +173,12 @@ class FileJob:
         self._add(notes.get("faults", []), notes.get("n_faults", 0))
 
 
+def _numbered_chunks(entries: Iterable[Entry], first: int) -> Iterator[_Chunk]:
+    for chunk in chunks_of_entries(entries, CHUNK_SIZE):
+        yield _Chunk(first, chunk)
+        first += len(chunk)
+
+
 @lru_cache(maxsize=1)
 def _load(model_key: str) -> SyntaxSpace:
     keep_memory_flat()
@@ -175,30 +187,36 @@ def _load(model_key: str) -> SyntaxSpace:
 
 
 def _encode(
-    model_key: str, reduce: Callable[[SyntaxSpace, _Chunk, Encoded], Result], blank_is_fault: bool, chunk: _Chunk
+    model_key: str, reduce: Callable[[SyntaxSpace, _Chunk, Sentences], Result], blank_is_fault: bool, chunk: _Chunk
 ) -> tuple[Result, list[Fault]]:
-    """This runs on a worker, which sends back only what `reduce` keeps."""
+    """This runs on a worker, which sends back only what `reduce` keeps. An entry has one fault at most."""
     space = _load(model_key)
-    encoded = space.encode_each([entry.text.strip() if isinstance(entry.text, str) else "" for entry in chunk.entries])
-    failed = [(chunk.entries[place], error) for place, error in encoded.errors.items()]
-    faults = [
-        (entry.place, str(error if isinstance(entry.text, str) else entry.text))
-        for entry, error in failed
-        if blank_is_fault or not entry.is_blank
-    ]
-    return reduce(space, chunk, encoded), faults
+    texts = [entry.text.strip() if isinstance(entry.text, str) else "" for entry in chunk.entries]
+    sentences, faults = space.encode_sentences(texts), []
+    errors = sentences.encoded.errors
+    for owner, places in itertools.groupby(errors, sentences.owners.__getitem__):
+        entry, (first, *others) = chunk.entries[owner], places
+        message = str(errors[first] if isinstance(entry.text, str) else entry.text)
+        if blank_is_fault or not entry.is_blank:
+            faults.append((entry.place, f"{message} {len(others):,} more failed there." if others else message))
+    return reduce(space, chunk, sentences), faults
 
 
-def _rows(space: SyntaxSpace, chunk: _Chunk, encoded: Encoded) -> np.ndarray:
-    rows = np.full((len(chunk.entries), space.model.latent), np.nan, np.float32)
-    rows[encoded.places] = encoded.codes
-    return rows
+def _rows(space: SyntaxSpace, chunk: _Chunk, sentences: Sentences) -> np.ndarray:
+    """Return the mean code of each entry's sentences, which is NaN if one of them has none."""
+    codes = np.full((len(sentences.owners), space.model.latent), np.nan, np.float32)
+    codes[sentences.encoded.places] = sentences.encoded.codes
+    _, starts, counts = np.unique(sentences.owners, return_index=True, return_counts=True)
+    return np.add.reduceat(codes, starts) / counts[:, None]
 
 
-def _part(space: SyntaxSpace, chunk: _Chunk, encoded: Encoded) -> Part:
-    texts = [str(chunk.entries[place].text).strip() for place in encoded.places]
-    return build_part(encoded.flat, encoded.codes, texts, [chunk.first + place for place in encoded.places])
+def _part(space: SyntaxSpace, chunk: _Chunk, sentences: Sentences) -> Part:
+    return sentences.part(chunk.first)
 
 
-def _skeletons(space: SyntaxSpace, chunk: _Chunk, encoded: Encoded) -> tuple[list[str], np.ndarray]:
-    return [space.describe(tree) for tree in encoded.trees], encoded.codes
+def _profile(space: SyntaxSpace, chunk: _Chunk, sentences: Sentences) -> Profile:
+    return sentences.profile(space.is_english)
+
+
+def _skeletons(space: SyntaxSpace, chunk: _Chunk, sentences: Sentences) -> tuple[list[str], np.ndarray]:
+    return [space.describe(tree) for tree in sentences.encoded.trees], sentences.encoded.codes

@@ -1,9 +1,10 @@
 """Sentences from plain text, a table, JSON Lines or COCO's annotation JSON, as a stream."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from gvae.errors import InputError, quote
+from gvae.io.batches import chunks_of_text
 from gvae.io.cells import Cells
 from gvae.io.files import PathLike, suffix
 from gvae.io.tables import TABLES, Columns, Row, column_name, read_plain_rows, read_rows
@@ -24,7 +25,7 @@ class Entry(NamedTuple):
 
 
 def read_corpus(path: PathLike, column: str | None = None, is_english: bool = True) -> Iterator[Entry]:
-    """Yield each sentence of a file or pipe. `column` names the text's column.
+    """Yield each line or row of a file or pipe. `column` names the text's column.
 
     The strings of a user's own grammar may look like anything, so only an extension or `column` makes them a table.
     """
@@ -37,6 +38,10 @@ def read_corpus(path: PathLike, column: str | None = None, is_english: bool = Tr
         lambda cells: None if column else _treebank_names(cells),
     )
     return (_entry(row, names) for row in read_rows(path, columns))
+
+
+def chunks_of_entries(entries: Iterable[Entry], size: int) -> Iterator[list[Entry]]:
+    return chunks_of_text(entries, size, lambda entry: entry.text)
 
 
 def _treebank_names(cells: Cells) -> list[str] | None:

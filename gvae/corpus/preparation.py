@@ -9,13 +9,14 @@ from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from gvae import __version__
-from gvae.corpus.entries import Entry, read_corpus
+from gvae.corpus.entries import Entry, chunks_of_entries, read_corpus
 from gvae.errors import InputError
-from gvae.io.batches import chunks, map_ordered
+from gvae.io.batches import map_ordered
 from gvae.io.files import PathLike, check_output, quote_path, suffix
 from gvae.io.resumable import fingerprint, resumable
 from gvae.io.tables import csv_text
 from gvae.parsing import Parser, load_parser, parser_fingerprint
+from gvae.parsing.sentences import split_sentences
 from gvae.syntax.tree import Tree
 
 CHUNK_SIZE = 2048
@@ -36,7 +37,13 @@ class Tally(NamedTuple):
     n_empty: int = 0
 
 
+class Parsed(NamedTuple):
+    sentence: str
+    tree: Tree | InputError
+
+
 class _Chunk(NamedTuple):
+    n_entries: int
     data: bytes
     tally: Tally
     complaints: list[str]
@@ -53,16 +60,20 @@ def keep_memory_flat() -> None:
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "64")
 
 
-def parse_entries(parser: Parser, entries: list[Entry]) -> list[Tree | InputError]:
-    """Return each entry's tree, or why it has none."""
-    trees = iter(parser.parse([entry.text for entry in entries if isinstance(entry.text, str)]))
-    return [next(trees) if isinstance(entry.text, str) else entry.text for entry in entries]
+def parse_entries(parser: Parser, entries: list[Entry]) -> list[list[Parsed]]:
+    """Return each entry's sentences, each with its tree or why it has none."""
+    texts = [split_sentences(entry.text) if isinstance(entry.text, str) else [] for entry in entries]
+    trees = iter(parser.parse([sentence for sentences in texts for sentence in sentences]))
+    return [
+        [Parsed("", entry.text)] if isinstance(entry.text, InputError) else [Parsed(s, next(trees)) for s in sentences]
+        for entry, sentences in zip(entries, texts, strict=True)
+    ]
 
 
 def prepare(job: Job, report: Callable[[int, list[str]], None], workers: int = 1, backend: str = "loky") -> Tally:
     """Write the trees of `job.source` to `job.output`, continuing an unfinished run of the same job.
 
-    After each chunk, `report` gets the number of entries done, and a line for each that was left out.
+    After each chunk, `report` gets the number of sentences done, and a line for each that was left out.
     """
     if suffix(job.output) not in FORMATS:
         raise InputError(f"Cannot tell the format of {quote_path(job.output)}. End it in .tsv, .csv, .mrg or .txt.")
@@ -71,9 +82,9 @@ def prepare(job: Job, report: Callable[[int, list[str]], None], workers: int = 1
         tally, n_unsaved = Tally(**draft.notes), 0
         entries = itertools.islice(_numbered(read_corpus(job.source, job.column)), draft.n_done, None)
         work = partial(_prepare_chunk, json.dumps(job.parser), str(job.output).lower())
-        for chunk in map_ordered(work, chunks(entries, CHUNK_SIZE), workers, backend):
+        for chunk in map_ordered(work, chunks_of_entries(entries, CHUNK_SIZE), workers, backend):
             tally = Tally(*map(sum, zip(tally, chunk.tally, strict=True)))
-            n_unsaved += sum(chunk.tally)
+            n_unsaved += chunk.n_entries
             report(sum(tally), chunk.complaints)
             if tally.n_trees:  # A file with no sentence must leave nothing behind.
                 draft.notes = tally._asdict()
@@ -90,10 +101,8 @@ def _fingerprint(job: Job) -> str:
 
 
 def _numbered(entries: Iterable[Entry]) -> Iterator[Entry]:
-    """Make each sentence with no group a group of its own."""
-    number = 0
-    for entry in entries:
-        number += not entry.is_blank
+    """Make each entry with no group a group of its own, named by its line or, in a table, its row."""
+    for number, entry in enumerate(entries, 1):
         yield entry if entry.group else entry._replace(group=str(number))
 
 
@@ -104,15 +113,16 @@ def _parser(settings_json: str) -> Parser:
 
 def _prepare_chunk(settings_json: str, output: str, entries: list[Entry]) -> _Chunk:
     rows, complaints = [], []
-    for entry, tree in zip(entries, parse_entries(_parser(settings_json), entries), strict=True):
-        if isinstance(tree, InputError):
-            complaints.append(f"{entry.place}: {tree}")
-        else:
-            rows.append((_one_line(entry.group), _one_line(str(entry.text)), str(tree)))
+    for entry, parsed in zip(entries, parse_entries(_parser(settings_json), entries), strict=True):
+        for sentence, tree in parsed:
+            if isinstance(tree, InputError):
+                complaints.append(f"{entry.place}: {tree}")
+            else:
+                rows.append((_one_line(entry.group), _one_line(sentence), str(tree)))
     data = _format(rows, suffix(output)).encode(errors="replace")
     n_empty = sum(entry.is_blank for entry in entries)
     tally = Tally(len(rows), len(complaints) - n_empty, n_empty)
-    return _Chunk(gzip.compress(data, 6, mtime=0) if output.endswith(".gz") else data, tally, complaints)
+    return _Chunk(len(entries), gzip.compress(data, 6, mtime=0) if output.endswith(".gz") else data, tally, complaints)
 
 
 def _one_line(text: str) -> str:

@@ -16,6 +16,7 @@ Result = TypeVar("Result")
 BACKENDS = ("loky", "ray")
 MAX_WORKERS = 1024
 _CHUNKS_AHEAD = 32
+_CHARACTERS_PER_ITEM = 256  # a long sentence
 _SECONDS_BETWEEN_LOOKS = 0.5
 
 
@@ -23,6 +24,20 @@ def chunks(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     """Yield lists of `size` items, and then the rest."""
     stream = iter(items)
     while chunk := list(itertools.islice(stream, size)):
+        yield chunk
+
+
+def chunks_of_text(items: Iterable[Item], size: int, text_of: Callable[[Item], object]) -> Iterator[list[Item]]:
+    """Like `chunks`, but a chunk of long texts ends early, so that it takes no more memory than one of sentences."""
+    chunk: list[Item] = []
+    n_characters = 0
+    for item in items:
+        chunk.append(item)
+        n_characters += len(text) if isinstance(text := text_of(item), str) else 0
+        if len(chunk) == size or n_characters >= size * _CHARACTERS_PER_ITEM:
+            yield chunk
+            chunk, n_characters = [], 0
+    if chunk:
         yield chunk
 
 

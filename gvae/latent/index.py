@@ -6,16 +6,19 @@ from typing import NamedTuple
 import numpy as np
 
 from gvae.errors import check_range
+from gvae.syntax.convention import QUESTIONS
 from gvae.syntax.distance import distances, shapes
-from gvae.syntax.flat import FlatTrees
+from gvae.syntax.flat import LABEL_IDS, FlatTrees
 
 MAX_K = 10_000
 _MIN_CANDIDATES = 100
 _CANDIDATES_PER_HIT = 10
+_QUESTION_BONUS = 3  # More than any two cosines differ by.
+_QUESTION_LABELS = [LABEL_IDS[label] for label in QUESTIONS]
 
 
 class Hit(NamedTuple):
-    position: int  # among the items searched, from 0
+    position: int  # among the items searched, from 0; the sentences of one item share it
     text: str
     cosine: float
     distance: int
@@ -77,27 +80,40 @@ def check_k(k: int) -> None:
     check_range("k", k, 1, MAX_K, whole=True)
 
 
-def nearest(query: FlatTrees, code: np.ndarray, parts: Iterable[Part], k: int, english: bool) -> list[Hit]:
-    """Return the `k` best by tree distance, then cosine, then position. Only one part is in memory at a time."""
+def questions(part: Part) -> np.ndarray:
+    """Tell for each item whether it is a question, by its top phrase or by its question mark."""
+    by_tree = np.isin(part.labels[part.starts[:-1] + 1], _QUESTION_LABELS)
+    return by_tree[part.skeleton] | (part.text[part.text_starts[1:] - 1] == ord("?"))
+
+
+def nearest(query: Part, parts: Iterable[Part], k: int, english: bool) -> list[Hit]:
+    """Return the `k` best by tree distance, then cosine, then position. Only one part is in memory at a time.
+
+    For a question, questions come first: a tiny tree is fewer edits from it than a longer question is.
+    """
     check_k(k)
-    target, direction = shapes(query, english), directions(code)
+    target, wants_question = shapes(query.flat, english), english and questions(query)[0]
     n_candidates = max(_MIN_CANDIDATES, _CANDIDATES_PER_HIT * k)
-    best: list[Hit] = []
+    best: list[tuple[bool, Hit]] = []  # whether it comes after the questions, and the hit
     floor, highest = -np.inf, np.empty(0, np.float32)
     for part in parts:
-        cosines = part.directions @ direction
+        cosines = part.directions @ query.directions[0]
+        is_favoured = questions(part) if wants_question else np.zeros(len(part.skeleton), bool)
+        promise = cosines.copy()
+        promise[part.skeleton[is_favoured]] += _QUESTION_BONUS
         # A candidate must be among the best so far, so later parts add few.
-        highest = np.sort(np.concatenate([highest, cosines[cosines >= floor]]))[-n_candidates:]
+        highest = np.sort(np.concatenate([highest, promise[promise >= floor]]))[-n_candidates:]
         floor = highest[0] if len(highest) == n_candidates else floor
-        if not len(rows := np.flatnonzero(cosines >= floor)):
+        if not len(rows := np.flatnonzero(promise >= floor)):
             continue
         apart = np.full(len(cosines), -1)
         apart[rows] = distances(target, np.array(0), shapes(part.flat.take(rows), english), np.arange(len(rows)))
         items = np.flatnonzero(apart[part.skeleton] >= 0)
         rounded, found = cosines[part.skeleton[items]].astype(np.float64).round(5), apart[part.skeleton[items]]
-        for place in np.lexsort((-rounded, found))[:k]:
-            start, end = part.text_starts[items[place] : items[place] + 2]
-            text = part.text[start:end].tobytes().decode()
-            best.append(Hit(int(part.positions[items[place]]), text, float(rounded[place]), int(found[place])))
-        best = sorted(best, key=lambda hit: (hit.distance, -hit.cosine, hit.position))[:k]
-    return best
+        for place in np.lexsort((-rounded, found, ~is_favoured[items]))[:k]:
+            item = items[place]
+            text = part.text[part.text_starts[item] : part.text_starts[item + 1]].tobytes().decode()
+            hit = Hit(int(part.positions[item]), text, float(rounded[place]), int(found[place]))
+            best.append((not is_favoured[item], hit))
+        best = sorted(best, key=lambda pair: (pair[0], pair[1].distance, -pair[1].cosine, pair[1].position))[:k]
+    return [hit for _, hit in best]

@@ -32,6 +32,11 @@ def measure_diversity(chunks: Iterable[tuple[Sequence[str], np.ndarray]]) -> Div
         commonest = store.execute("SELECT * FROM counts ORDER BY n DESC, skeleton LIMIT ?", (N_COMMONEST,)).fetchall()
     if not n_distinct:
         raise InputError("There is nothing to measure. Give at least one item that the model can take.")
+    return Diversity(n_distinct / n, mean_cosine_distance(total, n), commonest)
+
+
+def mean_cosine_distance(total: np.ndarray, n: int) -> float:
+    """Return the mean of 1 - cosine over all pairs of `n` directions, from their sum."""
     # The squared length of the sum holds each pair's cosine twice, and each item's own once.
     mean_cosine = (total @ total - n) / (n * (n - 1)) if n > 1 else 1
-    return Diversity(n_distinct / n, max(0.0, round(float(1 - mean_cosine), 6)), commonest)
+    return max(0.0, round(float(1 - mean_cosine), 6))

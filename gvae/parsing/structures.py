@@ -7,6 +7,7 @@ from typing import Any
 
 from gvae.errors import InputError, quote
 from gvae.parsing import Parser, load_parser
+from gvae.parsing.sentences import check_one_sentence, split_sentences
 from gvae.syntax.cfg import StringParser
 from gvae.syntax.convention import normalise
 from gvae.syntax.flat import LABEL_IDS
@@ -54,6 +55,12 @@ class StructureReader:
             results = [self._reparsed(next(trees)) if isinstance(result, str) else result for result in results]
         return results  # type: ignore[return-value]
 
+    def split(self, item: Structure) -> Sequence[Structure]:
+        """Return the sentences of a text. Any other structure stays whole."""
+        if not (isinstance(item, str) and self._grammar.is_english) or _is_in_brackets(item.strip()) or _is_tags(item):
+            return [item]
+        return split_sentences(item)
+
     def parse_tags(self, tags: list[str]) -> Tree:
         """Return the Viterbi parse of a tag sequence, after supplying a missing closing mark."""
         if len(tags) > MAX_TAGS:
@@ -79,9 +86,10 @@ class StructureReader:
                 return self._strings.parse(item)
             if _is_in_brackets(item.strip()):
                 return normalise(Tree.from_brackets(item.rstrip().removesuffix(_TEMPLATE_END)), partial)
-            tokens = item.split()
-            is_tags = TAGS.issuperset(tokens) and any(token[0].isalpha() for token in tokens)
-            return self.parse_tags(tokens) if is_tags else item
+            if _is_tags(item):
+                return self.parse_tags(item.split())
+            check_one_sentence(item)
+            return item
         except InputError as error:
             return error.with_traceback(None)
 
@@ -90,6 +98,11 @@ class StructureReader:
             if (node.label, node.is_leaf) not in self._grammar.symbol_ids:
                 raise InputError(f"{quote(node.label)} is no symbol of this model's grammar. Give one of its strings.")
         return tree
+
+
+def _is_tags(text: str) -> bool:
+    tokens = text.split()
+    return TAGS.issuperset(tokens) and any(token[0].isalpha() for token in tokens)
 
 
 def _is_in_brackets(text: str) -> bool:

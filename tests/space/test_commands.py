@@ -56,7 +56,7 @@ def test_embed_resumes_to_the_same_bytes_and_still_reports_earlier_lines(command
     monkeypatch.setattr(encoding, "_encode", interrupted_once)
     assert command("embed", f"input={source}", "output=v.npy")[0] == 130 and not (tmp_path / "v.npy").exists()
     status, _, err = command("embed", f"input={source}", "output=v.npy")
-    assert status == 1 and "line 1:" in err and firsts == [0, 2, 4, 4, 6, 8]
+    assert status == 1 and "line 1:" in err and firsts == [0, 1, 3, 3, 5, 7]
     assert (tmp_path / "v.npy").read_bytes() == (tmp_path / "whole.npy").read_bytes()
 
 
