@@ -12,16 +12,17 @@ import itertools
 from collections import defaultdict
 from pathlib import Path
 
+from mcts_nlg.grammar.plan import Planner, Style
+
 from gvae.cli.display import table
 from gvae.errors import InputError
 from gvae.io.treebank import read_trees
-from mcts_nlg.grammar import tokens
-from mcts_nlg.grammar.plan import Planner, Style
-from mcts_nlg.grammar.rules import SYMBOL
-from mcts_nlg.model import Model
-from mcts_nlg.request import Request
+from mcts_nlg.request.options import Request
+from mcts_nlg.search import tokens
+from mcts_nlg.search.hint import spell
+from mcts_nlg.search.rules import SYMBOL
 from mcts_nlg.skeletons import known_triples
-from mcts_nlg.steering.hint import spell
+from mcts_nlg.stored.model import Model
 
 OTHER_TRIPLES = [
     ("she", "pick up", "it"),

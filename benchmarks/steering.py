@@ -9,14 +9,14 @@ import copy
 import time
 
 import torch
+from mcts_nlg.grammar.clause import read_clause
 
 from benchmarks.judging import answered, judged, judging_arguments, read_requests
 from gvae import SyntaxSpace
 from gvae.cli.display import table
 from mcts_nlg import Generator
-from mcts_nlg.grammar.clause import read_clause
-from mcts_nlg.model import Model
-from mcts_nlg.settings import read_group
+from mcts_nlg.request.settings import read_group
+from mcts_nlg.stored.model import Model
 
 ALONE = {"rerank": False, "reread": 0}  # Nothing but the guide chooses.
 # A name, whether its GVAE is trained, and its changes to the search and the reward.

@@ -14,7 +14,7 @@ callbacks:  # more Lightning callbacks, each as callbacks.NAME._target_=module.C
   morph:  # TensorBoard text: the generator's sentences along latent lines
     _target_: gvae.training.final_text.FinalText
     tag: morphs
-    write: {_target_: mcts_nlg.steering.board.morph_rows, _partial_: true}
+    write: {_target_: mcts_nlg.board.morphs.morph_rows, _partial_: true}
 
 # data.path=FILE trains on your own treebank, and trainer.* goes to Lightning's Trainer.
 # conf/data, conf/model and conf/trainer list the options of each group.

@@ -1,12 +1,11 @@
-"""Sentences from triples, by Monte Carlo tree search."""
+"""Sentences from facts or from other sentences, by Monte Carlo tree search."""
 
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from mcts_nlg.generator import Generator
-    from mcts_nlg.sentence import Sentence
+    from mcts_nlg.generator import Content, Generator, Sentence
 
-__all__ = ["Generator", "Sentence"]
+__all__ = ["Content", "Generator", "Sentence"]
 
 
 def __getattr__(name: str) -> type:

@@ -1,25 +1,30 @@
 """Rebuild the English lexicon that every generator shares.
 
-python -m mcts_nlg.build_lexicon path=~/nltk_data output=my_lexicon
+python -m mcts_nlg.build_lexicon path=~/nltk_data prose=prose.tsv captions=captions.tsv output=my_lexicon
 """
 
 from gvae.cli.command import run_command
+from gvae.cli.display import progress
 from gvae.cli.overrides import Settings
 from gvae.errors import InputError
 from gvae.io.folder import check_vacant, save_folder
-from mcts_nlg.packing import pack_lines
+from gvae.io.treebank import read_trees
+from mcts_nlg.stored.packing import pack_lines
 
 CORPORA = "wordnet omw-1.4 cmudict names masc_tagged state_union inaugural gutenberg"
 
 
 def main(settings: Settings) -> None:
-    from mcts_nlg.fitting.lexicon import build_lexicon  # Loads NLTK, which --help does not need.
+    from mcts_nlg.fitting.lexicon.build import build_lexicon  # Loads NLTK, which --help does not need.
 
     if not settings.output:
         raise InputError("Name the folder to write, as output=my_lexicon.")
     check_vacant(settings.output, settings.overwrite)
+    prose, captions = (
+        progress(read_trees(path) if path else (), "trees") for path in (settings.prose, settings.captions)
+    )
     try:
-        lines = build_lexicon(settings.path or "")
+        lines = build_lexicon(settings.path or "", prose, captions)
     except LookupError:
         raise InputError(f"NLTK data is missing. Get it with: python -m nltk.downloader {CORPORA}") from None
     save_folder(settings.output, "lexicon", {}, {"entries": pack_lines(lines)})

@@ -2,11 +2,9 @@
 
 import dataclasses
 import functools
+from typing import Any
 
 from gvae.syntax.tree import Tree
-from mcts_nlg.grammar import marks
-from mcts_nlg.search.fluency import ALL_MARKS
-from mcts_nlg.search.run import Search
 
 
 @dataclasses.dataclass
@@ -14,10 +12,12 @@ class Sentence:
     text: str
     brackets: str  # the tree, as text
     score: float  # higher is better; comparable within one request
-    features: dict[str, str | None]  # tense (None for a participle), aspect, voice and form
+    features: dict[str, Any]  # tense (None for a participle or a command), aspect, voice, form and constructions
     cosine: float | None = None  # to the example, when steered
     distance: int | None = None
     condition: str | None = None  # in a matched set
+    added: list[str] = dataclasses.field(default_factory=list)  # the words of its details
+    note: str = ""  # why it only comes near the example
 
     @functools.cached_property
     def tree(self) -> Tree:
@@ -29,8 +29,3 @@ class Sentence:
 
     def __str__(self) -> str:
         return self.text
-
-
-def sentence_at(search: Search, row: int, score: float) -> Sentence:
-    text, brackets = search.plan.speller.write(search.candidates.run(row))
-    return Sentence(text, brackets, round(score, 4), dict(marks.features(int(search.candidates.notes[row, ALL_MARKS]))))

@@ -19,15 +19,16 @@ from gvae.cli.overrides import Settings
 from gvae.errors import InputError
 from gvae.io.files import atomic
 from gvae.syntax.tree import Tree
-from mcts_nlg.grammar.plan import Planner, Style
-from mcts_nlg.model import Model
-from mcts_nlg.request import Request, Triple
-from mcts_nlg.search.run import Search, length_weights
+from mcts_nlg.english.constructions import CONSTRUCTIONS
+from mcts_nlg.generator import Generator
 from mcts_nlg.search.table import ID_BITS, ID_LIMIT
-from mcts_nlg.settings import search_settings
-from mcts_nlg.steering.skeletons import skeletons
-from mcts_nlg.writer import Writer
+from mcts_nlg.stored.model import Model
 
+Triple = tuple[str, str, str]
+_RICH_SHARE, _NESTED_SHARE, _MOST_FACTS = 0.5, 0.15, 3
+_NAMES = ("Ann", "she")
+_ASKED = [None] * 10 + ["subject", "object"]
+_PHRASES: list[list[str]] = [[], [], [], ["in the park"], ["to the boy"], ["yesterday"], ["slowly", "at night"]]
 _OPTIONS: dict[str, list[Any]] = {
     "form": [None] * 8 + ["question", "fragment"],
     "negated": [None] * 9 + [True],
@@ -46,26 +47,30 @@ def known_triples(model: Model) -> list[Triple]:
     return [(subject, verb, target) for subject, verb, target in named if not target.startswith("<")]
 
 
-def sample_skeletons(writer: Writer, triple: Triple, rng: random.Random) -> Iterator[Tree]:
-    """Yield the answer to a random request, and as many draws from the wider grammar that steering uses."""
+def sample_skeletons(generator: Generator, triples: list[Triple], rng: random.Random) -> Iterator[Tree]:
+    """Yield the answers to a random request: a plain triple, or several facts in some construction."""
     options = {name: rng.choice(values) for name, values in _OPTIONS.items()}
-    request = Request(triple, n=5, seed=rng.randrange(1000))._replace(**options)
+    facts: list[list[Any]] = [list(rng.choice(triples))]
+    if rng.random() < _RICH_SHARE:
+        options |= {"length": None, "use": rng.choice([None, None, *CONSTRUCTIONS]), "ask": rng.choice(_ASKED)}
+        facts[0][:3:2] = (rng.choice([part, part, f"the {part}", *_NAMES]) for part in facts[0][:3:2])
+        facts[0] += rng.choice(_PHRASES)
+        for _ in range(rng.randrange(_MOST_FACTS)):
+            other, shared = list(rng.choice(triples)), rng.choice(facts)[rng.choice((0, 2))]
+            other[rng.choice((0, 2))] = shared
+            facts.append(other)
+        facts[0] = ["Ann", "say", facts[0]] if rng.random() < _NESTED_SHARE else facts[0]
     with contextlib.suppress(InputError):
-        yield from (sentence.tree.skeleton() for sentence in writer.write(request))
-        plan = writer.planner.plan(request, Style(steered=True))
-        lengths = length_weights(*(request.length or (3, 13)))
-        search = Search(plan, request, lengths, writer.settings._replace(sharpness=0.5), request.n)
-        search.reweigh()
-        flat = skeletons(search.candidates, np.arange(search.grow(request.n).stop))
-        yield from map(flat.tree, range(flat.n_trees))
+        sentences = generator.generate(facts, n=5, seed=rng.randrange(1000), **options)
+        yield from (sentence.tree.skeleton() for sentence in sentences)
 
 
 def main(settings: Settings) -> None:
-    model, rng = Model.load(settings.generator), random.Random(settings.seed)
-    writer, triples = Writer(Planner(model), search_settings("uct")), known_triples(model)
+    generator, rng = Generator.load(settings.generator), random.Random(settings.seed)
+    triples = known_triples(generator.model)
     for split, n_requests in (("train", settings.n), ("val", settings.n // 20), ("test", settings.n // 20)):
-        drawn = progress(rng.choices(triples, k=n_requests), "requests")
-        counts = Counter(str(tree) for triple in drawn for tree in sample_skeletons(writer, triple, rng))
+        drawn = (sample_skeletons(generator, triples, rng) for _ in progress(range(n_requests), "requests"))
+        counts = Counter(str(tree) for trees in drawn for tree in trees)
         text = "count\ttree\n" + "".join(f"{count}\t{tree}\n" for tree, count in sorted(counts.items()))
         with atomic(path := Path(settings.output) / f"generator.{split}.tsv.gz") as stream:
             stream.write(gzip.compress(text.encode(), mtime=0))

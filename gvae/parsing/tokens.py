@@ -17,7 +17,7 @@ _TYPOGRAPHY = str.maketrans(
     | dict.fromkeys("\u00ad\u200b\u200e\u200f\u2060\ufeff", "")
 )
 _UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\ud800-\udfff]")
-_OPENING_QUOTE = re.compile(r"""(?:^"|(?<=[ (\[{<])(?:"|''(?! )))""")
+_OPENING_QUOTE = re.compile(r"""(?:^"|(?<=[ (\[{<])(?:"|''(?! |$)))""")
 _INNER_STOP = re.compile(r"""(?<=[^.])\.(?=[\])}>"' ]+$)""")
 _PUNCTUATION = re.compile(r"""(\.\.\.|--|``|''|["?!;@#$%&()\[\]{}<>]|[:,](?!\d))""")
 _CLITIC = re.compile(r"(?<=[^'])(?:'[smd]|'ll|'re|'ve|n't|')$", re.IGNORECASE)

@@ -10,7 +10,7 @@ from gvae.io.cells import Cells
 from gvae.io.files import PathLike
 from gvae.io.json_rows import is_json
 from gvae.io.tables import Columns, Row, column_name, read_rows
-from mcts_nlg.request import OPTIONS, read_options
+from mcts_nlg.request.options import OPTIONS, read_options
 
 # Each part's names. Where a row has two, the earlier is the part, and the later is the user's own.
 PARTS = {

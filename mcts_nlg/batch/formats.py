@@ -8,7 +8,8 @@ from gvae.errors import InputError, quote, suggestion
 from gvae.io.files import suffix
 from gvae.io.tables import column_name, csv_text
 from mcts_nlg.batch.columns import PARTS, is_set, sort_fields
-from mcts_nlg.request import DEFAULT_LENGTH, Request
+from mcts_nlg.request.facts import as_lists
+from mcts_nlg.request.options import DEFAULT_LENGTH, Request
 
 if TYPE_CHECKING:
     from mcts_nlg.sentence import Sentence
@@ -32,8 +33,24 @@ COLUMNS = (
     "distance",
     "tree",
     "error",
+    "facts",
+    "constructions",
+    "violate",
+    "added",
 )
-_RESULTS = ("sentences", "trees", "scores", "features", "cosines", "distances", "labels", "note", "error")
+_RESULTS = (
+    "sentences",
+    "trees",
+    "scores",
+    "features",
+    "added",
+    "content",
+    "cosines",
+    "distances",
+    "labels",
+    "note",
+    "error",
+)
 _ALWAYS_IN_RESULTS = {"sentences", "trees", "scores", "features"}
 _OWN_PREFIX = "input_"
 
@@ -44,17 +61,44 @@ class Answer(NamedTuple):
     request: Request | None
     sentences: list["Sentence"]
     error: str = ""
+    content: list[Any] | None = None  # the facts as they were read
+
+    @property
+    def is_short(self) -> bool:
+        """Did a plain request get fewer sentences than it asked for? A text has only so many rewordings."""
+        request = self.request
+        if self.error or request is None or request.toward or request.conditions or request.swap or request.text:
+            return False
+        return len(self.sentences) < request.n
+
+    @property
+    def is_inexact(self) -> bool:
+        return any(sentence.note for sentence in self.sentences)
 
     @property
     def note(self) -> str:
-        """Say if a plain request got fewer sentences than it asked for."""
-        request = self.request
-        if self.error or request is None or request.toward or request.conditions or request.swap:
-            return ""
-        found = len(self.sentences)
-        return f"Only {found} of the {request.n} sentences asked for were found with these options." * (
-            found < request.n
-        )
+        notes = list(dict.fromkeys(sentence.note for sentence in self.sentences if sentence.note))
+        if self.is_short and self.request:
+            notes.append(
+                f"Only {len(self.sentences)} of the {self.request.n} sentences asked for were found with these options."
+            )
+        return " ".join(notes)
+
+    @property
+    def lists(self) -> list[int]:
+        """Each condition's list in a Latin square: from one item to the next, a list takes the next condition."""
+        return [(place - self.row + 1) % len(self.sentences) + 1 for place in range(len(self.sentences))]
+
+
+class Extra(NamedTuple):
+    """The columns that only some runs have."""
+
+    own: Sequence[str] = ()  # the user's
+    has_lists: bool = False
+
+    @property
+    def results(self) -> tuple[str, ...]:
+        return (*COLUMNS, "list") if self.has_lists else COLUMNS
 
 
 def choose_format(name: object, output: str | None) -> str:
@@ -74,19 +118,19 @@ def is_table(format_: str) -> bool:
     return format_ in _SEPARATORS
 
 
-def header(format_: str, own_columns: Sequence[str] = ()) -> str:
+def header(format_: str, extra: Extra) -> str:
     if not is_table(format_):
         return ""
-    own = [_free_name(name, COLUMNS, own_columns) for name in _not_item(own_columns)]
-    return csv_text([[*COLUMNS, *own]], _SEPARATORS[format_])
+    own = [_free_name(name, extra.results, extra.own) for name in _not_item(extra.own)]
+    return csv_text([[*extra.results, *own]], _SEPARATORS[format_])
 
 
-def render(answer: Answer, format_: str, own_columns: Sequence[str] = ()) -> str:
+def render(answer: Answer, format_: str, extra: Extra) -> str:
     if format_ == "jsonl":
-        return json.dumps(_record(answer), ensure_ascii=False, default=str) + "\n"
+        return json.dumps(_record(answer, extra.has_lists), ensure_ascii=False, default=str) + "\n"
     if is_table(format_):
-        own = [_cell(answer.fields.get(name)) for name in _not_item(own_columns)]
-        return csv_text([[*map(row.get, COLUMNS), *own] for row in _table_rows(answer)], _SEPARATORS[format_])
+        own = [_cell(answer.fields.get(name)) for name in _not_item(extra.own)]
+        return csv_text([[*map(row.get, extra.results), *own] for row in _table_rows(answer)], _SEPARATORS[format_])
     return "".join(f"{sentence.text}\n" for sentence in answer.sentences)
 
 
@@ -108,18 +152,25 @@ def _cell(value: object) -> str:
     return "" if value is None else value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def _record(answer: Answer) -> dict[str, Any]:
+def _record(answer: Answer, has_lists: bool) -> dict[str, Any]:
     request, sentences = answer.request, answer.sentences
     fields = answer.fields
     if fields.keys() >= _ALWAYS_IN_RESULTS:  # An earlier output, given back as input.
         fields = {name: value for name, value in fields.items() if name not in _RESULTS}
-    record = {_free_name(name, _RESULTS, fields): value for name, value in fields.items()}
+    results = (*_RESULTS, "list") if has_lists else _RESULTS
+    record = {_free_name(name, results, fields): value for name, value in fields.items()}
     if request is not None:
-        record |= {"svo": list(request.svo), "length": _resolved_length(request, sentences), "n": request.n}
+        record |= {"svo": as_lists(request.svo)} if request.svo else {}
+        record |= {"length": _resolved_length(request, sentences), "n": request.n}
+    if answer.content:
+        record["content"] = answer.content
     record["sentences"] = [sentence.text for sentence in sentences]
     record["trees"] = [sentence.brackets for sentence in sentences]
     record["scores"] = [sentence.score for sentence in sentences]
     record["features"] = [sentence.features for sentence in sentences]
+    record["added"] = [sentence.added for sentence in sentences]
+    if has_lists:
+        record["list"] = answer.lists
     if record.get("like") or any(sentence.cosine is not None for sentence in sentences):
         record["cosines"] = [sentence.cosine for sentence in sentences]
         record["distances"] = [sentence.distance for sentence in sentences]
@@ -137,10 +188,11 @@ def _resolved_length(request: Request, sentences: list["Sentence"]) -> list[int]
 
 
 def _part_cells(answer: Answer) -> dict[str, object]:
-    """Return the cells subject, verb and object. Only this function knows the shape of a request's `svo`."""
-    svo = answer.request.svo if answer.request else sort_fields(answer.fields).svo
-    is_one_fact = isinstance(svo, list | tuple) and len(svo) <= len(PARTS)
-    return dict(zip(PARTS, map(_cell, svo if is_one_fact else [svo]), strict=False))
+    """Return the cells subject, verb and object, which only a single fact fills, and the cell with all the facts."""
+    svo = as_lists(answer.request.svo) if answer.request else sort_fields(answer.fields).svo
+    is_one_fact = isinstance(svo, list | tuple) and not any(isinstance(part, list | tuple) for part in svo[:2])
+    parts = dict(zip(PARTS, map(_cell, svo if is_one_fact else []), strict=False))
+    return parts | {"facts": answer.request.facts_text if answer.request else "" if is_one_fact else _cell(svo)}
 
 
 def _table_rows(answer: Answer) -> list[dict[str, object]]:
@@ -159,6 +211,9 @@ def _table_rows(answer: Answer) -> list[dict[str, object]]:
             "cosine": sentence.cosine,
             "distance": sentence.distance,
             "tree": sentence.brackets,
+            "constructions": " ".join(sentence.features.get("constructions") or ()),
+            "added": " ".join(sentence.added),
+            "list": list_,
         }
-        for rank, sentence in enumerate(answer.sentences, 1)
+        for rank, (sentence, list_) in enumerate(zip(answer.sentences, answer.lists, strict=True), 1)
     ]

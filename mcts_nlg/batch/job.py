@@ -4,7 +4,6 @@ import functools
 import itertools
 import json
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any, NamedTuple
 
 from gvae import __version__
@@ -16,10 +15,13 @@ from gvae.io.resumable import fingerprint
 from gvae.io.tables import Row
 from gvae.parsing import parser_fingerprint
 from mcts_nlg.batch.columns import check_spelling, read_requests, sort_fields, with_usual_names
-from mcts_nlg.batch.formats import Answer, render
+from mcts_nlg.batch.formats import Answer, Extra, render
+from mcts_nlg.batch.groups import grouped
 from mcts_nlg.generator import Generator
-from mcts_nlg.model import BUNDLED_GENERATOR
-from mcts_nlg.request import read_request
+from mcts_nlg.grammar.notation import GRAMMAR_FILES
+from mcts_nlg.request.facts import as_lists
+from mcts_nlg.request.options import Request, read_options, read_request
+from mcts_nlg.stored.model import BUNDLED_GENERATOR
 
 CHUNK_SIZE = 100
 MAX_OWN_COLUMNS = 1000
@@ -32,17 +34,36 @@ class Job(NamedTuple):
     models: dict[str, Any]  # the arguments of `Generator.load`
     options: dict[str, Any]  # those that a row does not set itself
     format: str
+    group: str | None = None  # the column whose rows make one request
+    deals_lists: bool = False  # Matched sets go into the lists of a Latin square.
     own_columns: tuple[str, ...] = ()  # the user's own, for a table of results
 
     @property
     def generator(self) -> Generator:
         return _load(json.dumps(self.models))
 
+    @property
+    def columns(self) -> Extra:
+        return Extra(self.own_columns, self.deals_lists)
+
+    def answer(self, number: int, fields: dict[str, Any], request: Request) -> Answer:
+        """Only JSON Lines shows the content, which for a text costs a closer reading."""
+        generator = self.generator
+        answer = Answer(number, fields, request, generator.answer(request))
+        if (
+            self.format != "jsonl"
+            or not (request.svo or request.text)
+            or self.models["search"].get("method") == "paper"
+        ):
+            return answer
+        content = generator.read(request.text) if request.text else generator.content(request)
+        return answer._replace(content=as_lists(content.as_facts()))
+
     def fingerprint(self, path: str) -> str:
         models = self.models["generator"] or BUNDLED_GENERATOR, self.models["checkpoint"] or BUNDLED / "gvae"
-        grammars = sorted(Path(__file__).parents[1].rglob("*.grammar"))
-        settings = [__version__, *self, suffix(path), parser_fingerprint(self.models["parser"])]
-        return fingerprint(settings, path, *grammars, *models)
+        wordings = read_options({"wordings": self.options.get("wordings")})
+        settings = [__version__, *self, wordings, suffix(path), parser_fingerprint(self.models["parser"])]
+        return fingerprint(settings, path, *GRAMMAR_FILES, *models)
 
 
 class Done(NamedTuple):
@@ -50,6 +71,7 @@ class Done(NamedTuple):
     n_rows: int
     failures: list[str]
     n_short: int  # rows with fewer sentences than they asked for
+    n_inexact: int  # rows whose best sentence only comes near their example
 
 
 @functools.lru_cache(1)
@@ -65,11 +87,12 @@ def first_row(path: str) -> Row:
 
 
 def find_own_columns(path: str) -> tuple[str, ...]:
-    """Return the user's own columns or keys. In JSON any row may bring a new one, so this reads them all."""
+    """Return the user's own columns or keys, and `text`. Any JSON row may bring a new one, so this reads them all."""
     names: dict[str, None] = {}
     for _, fields in read_requests(path):
         if isinstance(fields, dict):
-            names |= dict.fromkeys(sort_fields(fields).own)
+            _, options, own = sort_fields(fields)
+            names |= dict.fromkeys([*options.keys() & {"text"}, *own])
         if len(names) > MAX_OWN_COLUMNS:
             raise InputError(f"{quote_path(path)} has over {MAX_OWN_COLUMNS:,} columns or keys. Use format=jsonl.")
     return tuple(names)
@@ -77,29 +100,39 @@ def find_own_columns(path: str) -> tuple[str, ...]:
 
 def run_job(job: Job, path: str, n_done: int, workers: int, backend: str) -> Iterator[Done]:
     """Yield the answers to the rows of `path` after the first `n_done`."""
-    waiting = itertools.islice(enumerate(read_requests(path), 1), n_done, None)
+    rows = grouped(read_requests(path), job.group) if job.group else read_requests(path)
+    waiting = itertools.islice(enumerate(rows, 1), n_done, None)
     return map_ordered(functools.partial(_answer_chunk, job), chunks(waiting, CHUNK_SIZE), workers, backend)
 
 
 def _answer_chunk(job: Job, chunk: list[Numbered]) -> Done:
-    generator = job.generator
-    answers = [_answer(generator, job.options, number, row.value) for number, row in chunk]
+    answers = [_answer(job, number, row.value) for number, row in chunk]
     failures = [f"{row.place}: {a.error}" for a, (_, row) in zip(answers, chunk, strict=True) if a.error]
-    text = "".join(render(answer, job.format, job.own_columns) for answer in answers)
-    return Done(text, len(chunk), failures, sum(bool(answer.note) for answer in answers))
+    text = "".join(render(answer, job.format, job.columns) for answer in answers)
+    return Done(
+        text,
+        len(chunk),
+        failures,
+        sum(answer.is_short for answer in answers),
+        sum(answer.is_inexact for answer in answers),
+    )
 
 
-def _answer(generator: Generator, shared: dict[str, Any], number: int, row: dict[str, Any] | InputError) -> Answer:
+def _answer(job: Job, number: int, row: dict[str, Any] | InputError) -> Answer:
     if isinstance(row, InputError):
         return Answer(number, {}, None, [], str(row))
     svo, options, own = sort_fields(row)
-    fields, request = with_usual_names(row) | _examples(shared | options), None
+    fields, request = with_usual_names(row) | _examples(job.options | options), None
     try:
         check_spelling(own, options)
-        if svo is None:
-            raise InputError('The row has no triple. Give it a subject and a verb, or "svo": ["dog", "eat", "bread"].')
-        request = read_request(svo, shared | options)
-        return Answer(number, fields, request, generator.answer(request))
+        if svo is None and not {"text", "conditions"} & options.keys():
+            raise InputError(
+                'The row has no triple. Give it a subject and a verb, "svo": ["dog", "eat", "bread"], or a text.'
+            )
+        request = read_request(svo, job.options | options)
+        if job.deals_lists and not (request.conditions or request.swap):
+            raise InputError("lists=latin needs a matched set. Give conditions, or drop the option.")
+        return job.answer(number, fields, request)
     except InputError as error:
         return Answer(number, fields, request, [], str(error))
 

@@ -1,1 +1,1 @@
-"""English words: inflection, agreement, articles, countability, and the parts of a triple."""
+"""English words: inflection, auxiliaries, articles, countability and frames."""

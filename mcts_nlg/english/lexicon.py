@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from gvae.io.folder import load_folder
 from mcts_nlg.english import spelling
-from mcts_nlg.english.closed import ALWAYS_PLURAL, PAIRS
-from mcts_nlg.packing import unpack_lines
+from mcts_nlg.english.closed import ALWAYS_PLURAL, PAIRS, PREPOSITIONS
+from mcts_nlg.stored.packing import unpack_lines
 
 BUNDLED_LEXICON = Path(__file__).resolve().parents[1] / "bundled" / "lexicon"
 PEOPLE = ("person", "people")
@@ -29,12 +29,19 @@ class Verb(NamedTuple):
     past: str
     participle: str
     ing: str
-    traits: frozenset[str]  # stative, seldom_progressive, no_passive, seldom_passive, needs_object
+    traits: frozenset[str]  # stative, seldom_progressive, no_passive, seldom_passive, needs_object; its frames
 
 
 @functools.cache
 def _lines() -> list[str]:
     return unpack_lines(load_folder(BUNDLED_LEXICON, "lexicon").arrays["entries"])
+
+
+def replace(lines: list[str]) -> None:
+    """Read `lines` from now on, in place of the bundled ones. Building a lexicon needs its own first half."""
+    _lines()[:] = lines
+    for cached in (entry, noun, read_noun, verb, read_verb, takes_an):
+        cached.cache_clear()
 
 
 @functools.lru_cache(_CACHED)
@@ -43,6 +50,12 @@ def entry(table: str, word: str) -> tuple[str, ...] | None:
     lines, key = _lines(), f"{table}\t{word}\t"
     place = bisect.bisect_left(lines, key)
     return tuple(lines[place][len(key) :].split("\t")) if place < len(lines) and lines[place].startswith(key) else None
+
+
+def counts(table: str, word: str, width: int) -> list[int]:
+    """Return the fields of a line of counts; zeros if there is none."""
+    fields = entry(table, word)
+    return [int(field or 0) for field in fields] if fields else [0] * width
 
 
 def has(table: str, word: str) -> bool:
@@ -55,10 +68,18 @@ def noun(singular: str) -> Noun:
     """Return a noun's entry. A word that the lexicon lacks is a regular count noun."""
     if fields := entry("noun", singular):
         return Noun(singular, fields[0] or spelling.add_s(singular), fields[1], frozenset(fields[2].split()))
+    head, _, rest = singular.partition("-")
+    if rest.partition("-")[0] in PREPOSITIONS and _heads_compound(head, rest):
+        return noun(head)._replace(singular=singular, plural=f"{noun(head).plural}-{rest}")
     front, hyphen, last = singular.rpartition("-")
     if front and has("noun", last):
         return noun(last)._replace(singular=singular, plural=front + hyphen + noun(last).plural)
     return Noun(singular, spelling.add_s(singular), "other", frozenset({"count"}))
+
+
+def _heads_compound(head: str, rest: str) -> bool:
+    """It does in "aunt-in-law" and "looker-on", but not in "check-in"."""
+    return has("noun", head) and ("-" in rest or noun(head).kind == "person")
 
 
 @functools.lru_cache(_CACHED)
@@ -69,6 +90,9 @@ def read_noun(word: str) -> tuple[Noun, bool]:
         return Noun(plural, plural, kind, frozenset({"plural_only"})), True
     if fields := entry("plural", word):
         return noun(fields[0]), True
+    head, _, rest = word.partition("-")
+    if rest and (compound := noun(f"{read_noun(head)[0].singular}-{rest}")).plural == word != compound.singular:
+        return compound, True
     guesses = [stem for stem in spelling.stems(word) if word in (noun(stem).plural, spelling.add_s(stem))]
     known = [stem for stem in guesses if has("noun", stem)]
     is_plural_only = "plural_only" in noun(word).traits
@@ -78,6 +102,18 @@ def read_noun(word: str) -> tuple[Noun, bool]:
     if known or (guesses and not word.endswith(("ss", "us", "is", "'s"))):
         return noun((known or guesses)[0])._replace(plural=word), True
     return noun(word), False
+
+
+def names_of(noun: Noun, modifier: str, modifier_is_noun: bool) -> tuple[tuple[str, ...], str]:
+    """Return the names of a head with its last modifier, and its kind. A "hot dog" is not also a "dog"."""
+    compound = f"{modifier} {noun.singular}"
+    listed = entry("compound", compound)
+    is_alive = noun.kind in ANIMATE
+    if listed and listed[0] != noun.kind and is_alive != (listed[0] in ANIMATE):
+        return (compound,), listed[0]
+    if modifier_is_noun or (listed and noun.kind == "clothing"):
+        return (compound, noun.singular), listed[0] if listed and listed[0] != "other" else noun.kind
+    return (noun.singular,), noun.kind
 
 
 @functools.lru_cache(_CACHED)

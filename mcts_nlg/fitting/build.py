@@ -9,6 +9,7 @@ import numpy as np
 from gvae.errors import InputError
 from gvae.io.folder import Stored
 from gvae.syntax.tree import Tree
+from mcts_nlg.details.contexts import CONTEXTS
 from mcts_nlg.english import lexicon
 from mcts_nlg.fitting.habits import Habits, term_of
 from mcts_nlg.fitting.mentions import Mention, is_noun, mention, trim, word
@@ -17,10 +18,9 @@ from mcts_nlg.fitting.scenes import SceneReader
 from mcts_nlg.fitting.trigrams import fit_trigrams
 from mcts_nlg.fitting.vocabulary import Vocabulary
 from mcts_nlg.fitting.wordings import sound_wordings
-from mcts_nlg.grammar.contexts import CONTEXTS
-from mcts_nlg.model import SUBJECTS_OWN
-from mcts_nlg.packing import pack_array, pack_lines
 from mcts_nlg.search.table import FIRST_NAMED, FOLLOWS, ID_LIMIT, TOGETHER, pack_key
+from mcts_nlg.stored.model import SUBJECTS_OWN
+from mcts_nlg.stored.packing import pack_array, pack_lines
 
 MIN_CLAUSES = 200
 MAX_VOTES = 40  # groups kept for one context

@@ -4,12 +4,12 @@ import itertools
 from collections import Counter, defaultdict
 
 from gvae.syntax.tree import Tree
+from mcts_nlg.details.contexts import verb_term
 from mcts_nlg.english import closed, lexicon
 from mcts_nlg.fitting.mentions import Mention, is_noun, word
 from mcts_nlg.fitting.phrases import Group, clauses, group_of, positions
 from mcts_nlg.fitting.scenes import Action, Scene, lemma_of
-from mcts_nlg.grammar.contexts import verb_term
-from mcts_nlg.model import ROW_WIDTH, VerbUses
+from mcts_nlg.stored.model import ROW_WIDTH, VerbUses
 
 _VERB_COLUMNS = {name: column for column, name in enumerate(VerbUses._fields)}
 

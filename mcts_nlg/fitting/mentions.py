@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 from gvae.syntax.tree import Tree
 from mcts_nlg.english import closed, lexicon
-from mcts_nlg.english.parts import names_of
-from mcts_nlg.grammar.determiners import BARE, COUNTED, DEFINITE, POSSESSED, Determiners
+from mcts_nlg.english.determiners import BARE, COUNTED, DEFINITE, POSSESSED, Determiners
 
 _MARKS = (".", ",", ":")
 _LINK_NOUNS = ("front", "top")
@@ -14,7 +13,7 @@ _LINK_NOUNS = ("front", "top")
 class Mention(NamedTuple):
     """A noun phrase with a noun for its head."""
 
-    names: tuple[str, ...]  # as `english.parts.names_of` gives them; the last is the most general
+    names: tuple[str, ...]  # as `lexicon.names_of` gives them; the last is the most general
     kind: str
     plural: bool
     determiner: int  # a column of `Determiners`, or -1 after a measure
@@ -98,7 +97,7 @@ def _base_mention(phrase: Tree) -> Mention | None:
         n_leading += 1
     leading, modifiers = before[:n_leading], tuple(before[n_leading:])
     last = modifiers[-1] if modifiers else None
-    names, kind = names_of(noun, word(last) if last else "", last is not None and is_noun(last))
+    names, kind = lexicon.names_of(noun, word(last) if last else "", last is not None and is_noun(last))
     owner = leading[0] if leading and leading[0].label == "NP" else None
     determiner = Determiners.column(_determiner(leading, plural), plural)
     return Mention(

@@ -12,12 +12,12 @@ from gvae.syntax.flat import LABEL_IDS, LABELS
 from gvae.syntax.tree import TAGS, Tree
 from mcts_nlg.fitting.meanings import read_vectors, train_topics, train_vectors
 from mcts_nlg.fitting.trigrams import fit_trigrams
-from mcts_nlg.model import Model, stand_in
-from mcts_nlg.packing import pack_array
 from mcts_nlg.paper.draft import OTHER, WORD_CLASSES
 from mcts_nlg.search.ngram import BOUNDARY
 from mcts_nlg.search.table import ID_BITS, ID_LIMIT
-from mcts_nlg.vectors import pack_vectors
+from mcts_nlg.stored.model import Model, stand_in
+from mcts_nlg.stored.packing import pack_array
+from mcts_nlg.stored.vectors import pack_vectors
 
 N_RULES = 717  # as many as the paper had
 MIN_TAG_SHARE = 0.05  # of a word's uses; a rarer tag is mostly a parser's mistake

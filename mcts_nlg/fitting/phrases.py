@@ -6,11 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
 from gvae.syntax.tree import Tree
+from mcts_nlg.details.contexts import CONTEXTS, no_object
 from mcts_nlg.english import closed, lexicon
 from mcts_nlg.fitting.mentions import Mention, is_noun, mention, word
 from mcts_nlg.fitting.scenes import Action, Attached, Scene
-from mcts_nlg.grammar.contexts import CONTEXTS, no_object
-from mcts_nlg.model import SUBJECTS_OWN
+from mcts_nlg.stored.model import SUBJECTS_OWN
 
 View = dict[str, tuple[str, ...]]  # the terms of each context field
 Group = tuple[str, str]  # a family of kinds, and what the phrase is about: ("pp", "on beach")

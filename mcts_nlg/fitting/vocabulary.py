@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from gvae.syntax.flat import LABELS
 from gvae.syntax.tree import Tree
 from mcts_nlg.fitting.mentions import word
-from mcts_nlg.model import stand_in
 from mcts_nlg.search.table import ID_LIMIT
+from mcts_nlg.stored.model import stand_in
 
 
 class Vocabulary:

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from gvae.syntax.tree import Tree
 from mcts_nlg.english import closed, lexicon
+from mcts_nlg.english.determiners import BARE, COUNTED, DEFINITE
 from mcts_nlg.fitting.habits import Habits
 from mcts_nlg.fitting.mentions import is_noun, mention, word
 from mcts_nlg.fitting.phrases import Group, Nodes
-from mcts_nlg.grammar.determiners import BARE, COUNTED, DEFINITE
-from mcts_nlg.model import FOR_MANY, FOR_ONE, NEUTRAL, SUBJECTS_OWN
+from mcts_nlg.stored.model import FOR_MANY, FOR_ONE, NEUTRAL, SUBJECTS_OWN
 
 MAX_WORDINGS = 14
 _ANY_NUMBER = ("pp", "compound", "manner", "intent", "owner", "partner", "of")

@@ -1,49 +1,53 @@
-"""Marks: what a rule says about its sentence, or needs from it.
-
-A request gives each mark a factor, by which the weights of its rules are multiplied. A factor of 0 removes them,
-which is how every option and all agreement hold by construction.
-"""
+"""Marks: bits by which a rule says what it does to its sentence. A sentence's features are read from them."""
 
 import functools
+from collections.abc import Iterable
 
-ROLES = ("subject", "object")
+from mcts_nlg.english.auxiliaries import ASPECTS, TENSES
+from mcts_nlg.english.constructions import CONSTRUCTIONS
+
+# Of the main clause. Its voice has a mark apart from the construction "passive", which any clause may have.
 FEATURES = {
-    "tense": ("present", "past", "future", "untensed"),
-    "aspect": ("simple", "progressive", "perfect", "perfect_progressive"),
-    "voice": ("active", "passive"),
-    "form": ("sentence", "fragment", "question"),
-    "polarity": ("affirmative", "negated"),
+    "tense": TENSES,
+    "aspect": ASPECTS,
+    "voice": ("in-active", "in-passive"),
+    "form": ("sentence", "fragment", "question", "imperative"),
 }
-# A set of sentences is dull if it repeats one of these.
-CONSTRUCTIONS = ("relative", "existential", "fronted", "second", "measure", "occasion")
-_USES = (
-    "extras",  # adds to what the triple says
-    "steered",  # serves only to follow an example
-    "weak",  # rests on little evidence, and serves only when too few other sentences exist
-    "ongoing",  # a form of "be" with -ing, which stative verbs lack
-    "lexical",  # needs a verb other than "be"
-    "copula",  # needs "be"
-    "predicative",  # needs a complement that can follow a noun directly, as "on a table" can
-)
-_OF_EACH_ROLE = ("one", "many", "first", "third", "other", "plain", "nominal", "common", "person", "thing")
+PADDING = ("second", "measure", "occasion", "placed")  # kinds of detail that grow dull if they are repeated
 MARKS = (
+    "extras",  # the first two are `search.rules.EXTRAS` and `WEAK`
+    "weak",
+    "violation",
     *(value for values in FEATURES.values() for value in values),
     *CONSTRUCTIONS,
-    *_USES,
-    *(f"{role}_{trait}" for role in ROLES for trait in _OF_EACH_ROLE),
+    *PADDING,
 )
-MARK_IDS = {mark: number for number, mark in enumerate(MARKS)}
+_BITS = {mark: 1 << number for number, mark in enumerate(MARKS)}
 
 
-@functools.cache
-def bits(marks: str) -> int:
-    """Return the mask of the marks named in `marks`, with spaces between them."""
-    return sum(1 << MARK_IDS[mark] for mark in set(marks.split()))
+def bits(marks: Iterable[str]) -> int:
+    return sum(_BITS[mark] for mark in set(marks))
 
 
-@functools.cache
-def features(mask: int) -> dict[str, str | None]:
-    """Return the tense, aspect, voice and form that a sentence's marks spell."""
-    found = {name: next(value for value in values if mask & bits(value)) for name, values in FEATURES.items()}
-    renamed = {"untensed": None, "perfect_progressive": "perfect"}
-    return {name: renamed.get(value, value) for name, value in found.items() if name != "polarity"}
+FRAME = bits(MARKS[3:])
+UNUSUAL = bits(
+    [*PADDING, "subject-relative", "object-relative", "existential", "fronting"]
+    + ["past", "future", "perfect", "perfect-progressive", "in-passive", "fragment"]
+)
+Features = dict[str, str | list[str] | None]
+
+
+@functools.lru_cache(1 << 12)
+def _features(mask: int) -> tuple[Features, list[str]]:
+    found: Features = {
+        name: next((value.removeprefix("in-") for value in values if mask & _BITS[value]), None)
+        for name, values in FEATURES.items()
+    }
+    violation: Features = {"violate": "agreement"} if mask & _BITS["violation"] else {}
+    return found | violation, [name for name in CONSTRUCTIONS if mask & _BITS[name]]
+
+
+def features(mask: int) -> Features:
+    """Return the tense, aspect, voice, form and constructions that a sentence's marks spell."""
+    found, constructions = _features(mask)
+    return found | {"constructions": constructions.copy()}

@@ -9,8 +9,6 @@ import numpy as np
 from gvae.errors import InputError, quote
 from gvae.syntax.flat import LABEL_IDS, LABELS
 from gvae.syntax.kernel import lean_inner
-from mcts_nlg.model import Model
-from mcts_nlg.packing import unpack_array
 from mcts_nlg.paper import draft as drafts
 from mcts_nlg.paper.draft import (
     FUNCTION,
@@ -26,11 +24,13 @@ from mcts_nlg.paper.draft import (
 )
 from mcts_nlg.paper.settings import PaperSettings
 from mcts_nlg.paper.topics import Topics
-from mcts_nlg.request import Triple
 from mcts_nlg.search.ngram import log_prob
 from mcts_nlg.search.table import build_table
-from mcts_nlg.vectors import WordVectors
+from mcts_nlg.stored.model import Model
+from mcts_nlg.stored.packing import unpack_array
+from mcts_nlg.stored.vectors import WordVectors
 
+Triple = tuple[str, str, str]
 _N_LABELS = len(LABELS)
 
 

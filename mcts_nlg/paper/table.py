@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from typing import Any
 
 from gvae.cli.display import table
-from mcts_nlg.model import Model
 from mcts_nlg.paper.settings import FLUENCIES, read_settings
 from mcts_nlg.paper.writer import PaperWriter
-from mcts_nlg.request import read_request
+from mcts_nlg.request.options import read_request
+from mcts_nlg.stored.model import Model
 
 TRIPLES = (("dog", "eat", "bread"), ("boy", "play", "soccer"), ("man", "write", "letter"))
 LENGTHS = ("3-5", "6-8")

@@ -5,17 +5,17 @@ from typing import Any
 
 import numpy as np
 
-from gvae.errors import InputError, quote
+from gvae.errors import InputError
 from gvae.syntax.flat import LABELS
 from gvae.syntax.tree import Tree
-from mcts_nlg.model import Model
 from mcts_nlg.paper.draft import FIRST_CHILD, LABEL, N_CHILDREN, N_LEAVES, N_ROLES, PLACE, Draft
-from mcts_nlg.paper.policy import Policies
+from mcts_nlg.paper.policy import Policies, Triple
 from mcts_nlg.paper.search import PaperSearch
 from mcts_nlg.paper.settings import read_settings
 from mcts_nlg.paper.wins import Fluency, fluency_of
-from mcts_nlg.request import DEFAULT_LENGTH, Request
+from mcts_nlg.request.options import DEFAULT_LENGTH, Request
 from mcts_nlg.sentence import Sentence
+from mcts_nlg.stored.model import Model
 
 _HONOURED = ("n", "length", "seed", "paraphrase")  # The method always paraphrases.
 _FEATURES = ("tense", "aspect", "voice", "form")
@@ -30,9 +30,9 @@ class PaperWriter:
 
     def write(self, request: Request) -> list[Sentence]:
         """Run `request.n` searches, each from a seed of its own. Return their distinct sentences, most fluent first."""
-        _check(request)
+        triple = _triple(request)
         low, high = request.length or DEFAULT_LENGTH
-        search = PaperSearch(self.policies.policy(request.svo), self.fluency, (low, high), self.settings)
+        search = PaperSearch(self.policies.policy(triple), self.fluency, (low, high), self.settings)
         found: dict[str, Sentence] = {}
         for number in range(request.n):
             if draft := search.sentence(np.random.default_rng([request.seed, number])):
@@ -40,7 +40,7 @@ class PaperWriter:
                 found.setdefault(sentence.text, sentence)
         if not found:
             raise InputError(
-                f"The paper's search found no sentence of {low}-{high} words for {quote(','.join(request.svo))}. "
+                f"The paper's search found no sentence of {low}-{high} words for {request.subject_matter}. "
                 "Widen length, or raise search.simulations."
             )
         return sorted(found.values(), key=lambda sentence: -sentence.score)
@@ -56,17 +56,24 @@ class PaperWriter:
         return Tree(LABELS[label], tuple(self._tree(draft, child) for child in range(first, first + n_children)))
 
 
-def _check(request: Request) -> None:
+def _triple(request: Request) -> Triple:
+    """Return the triple of a request that the method can answer."""
     unset = {name: value for name, value in Request._field_defaults.items() if name not in _HONOURED}
-    if given := [name for name, value in unset.items() if getattr(request, name) != value]:
+    if given := [
+        name
+        for name, value in unset.items()
+        if getattr(request, name) not in (value, True if name == "extras" else value)
+    ]:
         raise InputError(
             f"The paper's method cannot honour {', '.join(given)}. "
             f"Drop {'them' if given[1:] else 'it'}, or drop experiment=paper."
         )
-    if any(len(part.split()) != 1 for part in request.svo):
+    words = [part for fact in request.svo for part in fact]
+    if len(words) != N_ROLES or not all(isinstance(word, str) and len(word.split()) == 1 for word in words):
         raise InputError(
-            f"The paper's method takes three single words, not {quote(','.join(request.svo))}. "
+            f"The paper's method takes three single words, not {request.subject_matter}. "
             "Give a triple such as dog,eat,bread, or drop experiment=paper."
         )
     if request.length and request.length[1] < N_ROLES:
         raise InputError(f"{request.shown('length')} cannot hold a subject, a verb and an object. Ask for 3 or more.")
+    return str(words[0]), str(words[1]), str(words[2])

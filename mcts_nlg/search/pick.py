@@ -1,36 +1,38 @@
 """The final pick: the best sentences, each less whatever it repeats of those before it."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from gvae.syntax.kernel import lean_inner, lean_kernel
-from mcts_nlg.grammar.marks import CONSTRUCTIONS, FEATURES, bits
 from mcts_nlg.search.fluency import ALL_MARKS, N_TERMS, TAGS, TEXT, Candidates
 
-_FRAME = bits(" ".join([*CONSTRUCTIONS, *(value for values in FEATURES.values() for value in values)]))
-_UNUSUAL = bits(" ".join([*CONSTRUCTIONS, "past future perfect perfect_progressive passive fragment"]))
 _SAME_TAGS, _SAME_FRAME, _SAME_UNUSUAL, _SAME_WORD = 0.5, 0.05, 0.08, 0.25
 _FULL_PENALTIES = 10  # Later picks repeat more freely, or a long list would end in nonsense.
+_NEGLIGIBLE = 0.001
 
 
-def pick(
-    candidates: Candidates, scores: np.ndarray, n: int, variety: float, counts_tags: bool = True
-) -> tuple[list[int], list[float]]:
-    """Return up to `n` rows with distinct texts, and their scores after penalties, which never rise.
+class Variety(NamedTuple):
+    """What a sentence loses for repeating a better one."""
 
-    Without `counts_tags`, a sentence loses nothing for having the tags of a better one.
-    """
+    strength: float
+    frame: int  # the marks that make up a sentence's frame
+    unusual: int  # those that grow dull soonest
+    counts_tags: bool
+
+
+def pick(candidates: Candidates, scores: np.ndarray, n: int, variety: Variety) -> tuple[list[int], list[float]]:
+    """Return up to `n` rows with distinct texts, and their scores after penalties, which never rise."""
     rows, picked_scores = np.empty(n, np.int64), np.empty(n)
-    n_picked = _pick(
-        candidates.notes, candidates.terms, scores.copy(), float(variety), _SAME_TAGS * counts_tags, rows, picked_scores
-    )
+    n_picked = _pick(candidates.notes, candidates.terms, scores.copy(), variety, rows, picked_scores)
     return rows[:n_picked].tolist(), picked_scores[:n_picked].tolist()
 
 
 @lean_inner
-def _repetition(notes: np.ndarray, terms: np.ndarray, a: int, b: int, same_tags: float) -> float:
-    penalty = same_tags * (notes[a, TAGS] == notes[b, TAGS])
-    penalty += _SAME_FRAME * ((notes[a, ALL_MARKS] ^ notes[b, ALL_MARKS]) & _FRAME == 0)
-    shared = notes[a, ALL_MARKS] & notes[b, ALL_MARKS] & _UNUSUAL
+def _repetition(notes: np.ndarray, terms: np.ndarray, a: int, b: int, variety: Variety) -> float:
+    penalty = _SAME_TAGS if variety.counts_tags and notes[a, TAGS] == notes[b, TAGS] else 0.0
+    penalty += _SAME_FRAME * ((notes[a, ALL_MARKS] ^ notes[b, ALL_MARKS]) & variety.frame == 0)
+    shared = notes[a, ALL_MARKS] & notes[b, ALL_MARKS] & variety.unusual
     while shared:
         penalty, shared = penalty + _SAME_UNUSUAL, shared & (shared - 1)
     for i in range(notes[a, N_TERMS]):
@@ -41,13 +43,7 @@ def _repetition(notes: np.ndarray, terms: np.ndarray, a: int, b: int, same_tags:
 
 @lean_kernel
 def _pick(
-    notes: np.ndarray,
-    terms: np.ndarray,
-    scores: np.ndarray,
-    variety: float,
-    same_tags: float,
-    rows: np.ndarray,
-    picked_scores: np.ndarray,
+    notes: np.ndarray, terms: np.ndarray, scores: np.ndarray, variety: Variety, rows: np.ndarray, picked: np.ndarray
 ) -> int:
     for n_picked in range(len(rows)):
         best, best_score = -1, -np.inf
@@ -56,11 +52,11 @@ def _pick(
                 best, best_score = row, scores[row]
         if best < 0:
             return n_picked
-        rows[n_picked], picked_scores[n_picked] = best, best_score
-        scale = variety * min(1.0, _FULL_PENALTIES / (n_picked + 1)) ** 3
+        rows[n_picked], picked[n_picked] = best, best_score
+        scale = variety.strength * min(1.0, _FULL_PENALTIES / (n_picked + 1)) ** 3
         for row in range(len(scores)):
             if notes[row, TEXT] == notes[best, TEXT]:
                 scores[row] = -np.inf
-            elif scale > 0.001:
-                scores[row] -= scale * _repetition(notes, terms, best, row, same_tags)
+            elif scale > _NEGLIGIBLE:
+                scores[row] -= scale * _repetition(notes, terms, best, row, variety)
     return len(rows)

@@ -44,6 +44,20 @@ def test_a_library_is_imported_only_in_its_home(library, homes):
     assert not {name for name in importers(library) if not name.startswith(homes)}
 
 
+# Each part of the generator imports only from those after it.
+LAYERS = (
+    "board run fit skeletons build_lexicon batch generator tasks fitting paper details grammar content request "
+    "english sentence stored search"
+).split()
+
+
+def test_the_imports_of_the_generator_run_one_way():
+    for name, imported in IMPORTS.items():
+        if name.startswith("mcts_nlg.") and name != "mcts_nlg.__init__":
+            used = {each.split(".")[1] for each in imported if each.startswith("mcts_nlg.")} & set(LAYERS)
+            assert used <= set(LAYERS[LAYERS.index(name.split(".")[1]) :]), name
+
+
 def test_the_syntax_package_needs_no_torch():
     assert not {name for name in importers("torch") if name.startswith("gvae.syntax.")}
 
@@ -56,7 +70,8 @@ def test_nothing_imports_a_command_and_each_has_help_with_an_example(command, ru
 
 def test_plain_generation_loads_no_heavy_library():
     script = (
-        "import sys; from mcts_nlg import Generator; Generator.load().generate('dog,eat,bread');"
+        "import sys; from mcts_nlg import Generator;"
+        "Generator.load().generate('dog,eat,bread,in the park; dog,is,old');"
         "print(*{'torch', 'pytorch_lightning', 'gensim', 'nltk', 'stanza'} & set(sys.modules))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=True).stdout.split() == []

@@ -17,7 +17,7 @@ TRIPLES = [
 ]
 CHOICES = {
     "tense": ["present", "past", "future"],
-    "aspect": ["simple", "progressive", "perfect"],
+    "aspect": ["simple", "progressive", "perfect", "perfect-progressive"],
     "voice": ["active", "passive"],
     "form": ["sentence", "fragment", "question"],
     "negated": [True, False],
@@ -50,10 +50,11 @@ def read(sentence, subjects, verbs, objects):
     top = sentence.tree.children[0]
     is_finite = first != "being" if chain else tags[verb] in ("VBZ", "VBP", "VBD")
     is_past = first in ("was", "were", "had", "did", verbs[2])
+    is_perfect = bool({"has", "have", "had"} & set(chain))
     is_ongoing = "being" in chain or words[verb] == verbs[4]
     return {
         "tense": "future" if first == "will" else None if not is_finite else "past" if is_past else "present",
-        "aspect": "perfect" if {"has", "have", "had"} & set(chain) else "progressive" if is_ongoing else "simple",
+        "aspect": "-".join(["perfect"] * is_perfect + ["progressive"] * is_ongoing) or "simple",
         "voice": "passive" if passive else "active",
         "form": "question"
         if sentence.text[-1] == "?"
@@ -83,7 +84,7 @@ def test_random_options_hold_in_every_sentence(generator):
         for sentence in sentences:
             said, words, context = read(sentence, *forms), words_of(sentence.text), (sentence.text, options)
             assert all(said[name] == value for name, value in options.items() if name in said), context
-            assert sentence.features == {name: said[name] for name in sentence.features}, context
+            assert all(sentence.features[name] == said[name] for name in ("tense", "aspect", "voice", "form")), context
             assert "negated" in options or not said["negated"]
             assert "form" in options or said["form"] != "question"
             low, high = options.get("length", (3, 30))
@@ -92,7 +93,7 @@ def test_random_options_hold_in_every_sentence(generator):
             assert not set(options.get("exclude", ())) & set(words), context
             assert words_of(sentence.tree.text) == words
             if options.get("extras") is False:
-                bare = AUXILIARIES | set("a an the by not who that there his her its their".split())
+                bare = AUXILIARIES | set("a an the by not who which that there his her its their".split())
                 assert set(words) <= bare.union(*forms), context
                 assert all(said[name] == options.get(name, "singular") for name in said if name.endswith("number"))
     assert n_answered > 450
@@ -150,7 +151,26 @@ def test_paraphrase_uses_synonyms_only_when_asked(generator):
         ("dog,sleep", {"voice": "passive"}, "voice=passive conflicts"),
         ("man,have,car", {"voice": "passive"}, "has no passive"),
         ("woman,own,horse", {"aspect": "progressive"}, "names a state"),
-        ("dog,eat," + "big " * 400, {}, "over 12 words"),
+        ("dog,eat," + "big " * 400, {}, "over 25 words"),
+        ("The dog ate the bread.", {}, "give it as text="),
+        ("Yesterday, the dog ate the bread.", {}, "give it as text="),
+        ("the dog barked,eat,bread", {}, "as a noun phrase"),
+        ("dog,happy,cat", {}, "is not a verb"),
+        ("chef,give,boy,cake", {}, "Start it with a preposition"),
+        ("the shop,opened in,1990", {}, "may be passive or past"),
+        ("chef,donate,cake,to the boy", {"use": "double-object"}, "use=double-object conflicts"),
+        ("dog,eat,bread", {"use": "clft"}, "Did you mean cleft"),
+        ("dog,eat,bread", {"use": "cleft", "avoid": "cleft"}, "use and avoid conflict"),
+        ("dog,eat,bread", {"focus": "object"}, "focus needs"),
+        ("dog,eat,bread", {"ask": "the cat"}, "is no part of the main fact"),
+        ("dog,eat,bread", {"main": 2}, "past the last fact"),
+        ("dog,eat,bread", {"form": "imperative"}, "needs 'you'"),
+        ("dog,eat,bread", {"modal": "must", "tense": "past"}, "has no past"),
+        ("dog,eat,bread", {"violate": "agreement", "tense": "future"}, "violate=agreement"),
+        (",paint,the fence", {"voice": "active"}, "does not say who"),
+        ("dog,sleep;" * 9, {}, "paragraph=true"),
+        ("Ann,say,(" * 7 + "dog,sleep" + ")" * 7, {}, "nested over 6 deep"),
+        ("Ann,say,(dog,sleep", {}, "brackets"),
         ("dog,eat,bread", {"toward": "A dog sleeps."}, "toward needs like"),
     ],
 )
@@ -162,12 +182,18 @@ def test_an_impossible_request_names_its_cause(generator, svo, options, message)
 
 def test_random_requests_are_answered_or_refused_and_never_crash(generator):
     rng = random.Random(0)
-    pieces = "dog the a of and on up is be to 's Bob he two 1 - ( ${x} é I not saw glasses by very , null".split()
+    pieces = "dog the a of and on up is be to 's Bob he two 1 - ( ${x} é I not saw glasses cat who a_b dog#2".split()
+    pieces += "Ann red has eating can by very , null".split()
     values = [None, "", 0, -1, 3, 2.5, True, "x", "3-", "[4,9]", [], [[1]], {}, "past", "[{voice:passive}]", 1e99]
-    names = ["n", "length", "seed", "tense", "negated", "include", "exclude", "conditions", "swap", "subject_number"]
+    values += ["cleft", "subject", "imperative", "question", "passive", "agreement", "on Monday", "must"]
+    names = ["use", "ask", "form", "voice", "main", "violate", "modal", "paragraph", "relations", "contractions"]
+    names += ["n", "length", "seed", "tense", "negated", "include", "exclude", "conditions", "swap", "subject_number"]
     n_answered = 0
-    for _ in range(1500):
-        svo = [" ".join(rng.choices(pieces, k=rng.choice([1, 1, 2, 3]))) for _ in range(3)]
+    for _ in range(4000):
+        svo = [
+            [" ".join(rng.choices(pieces, k=rng.choice([1, 1, 1, 2, 3]))) for _ in range(rng.choice([3, 3, 3, 4]))]
+            for _ in range(rng.choice([1, 1, 1, 2]))
+        ]
         try:
             sentences = generator.generate(
                 svo, **{name: rng.choice(values) for name in rng.sample(names, rng.randint(0, 1))}

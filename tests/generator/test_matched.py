@@ -58,6 +58,38 @@ def test_a_change_of_number_keeps_the_article(generator):
     assert one.text.replace("dog", "dogs") == many.text
 
 
+@pytest.mark.parametrize(
+    ("svo", "conditions", "options", "expected"),
+    [
+        (
+            "the chef,give,a cake,to the boy",
+            [{"use": "double-object"}, {"use": "prepositional-dative"}],
+            {"tense": "past"},
+            ["The chef gave the boy a cake.", "The chef gave a cake to the boy."],
+        ),
+        (
+            None,
+            [
+                {"svo": "the judge,smile; the judge,thank,the nurse", "use": "subject-relative"},
+                {"svo": "the judge,smile; the nurse,thank,the judge", "use": "object-relative"},
+            ],
+            {"tense": "past", "main": 1},
+            ["The judge who thanked the nurse smiled.", "The judge who the nurse thanked smiled."],
+        ),
+        (
+            "the key to the cabinet,be,rusty",
+            [{}, {"svo": "the key to the cabinets,be,rusty", "violate": "agreement"}],
+            {},
+            ["The key to the cabinet is rusty.", "The key to the cabinets are rusty."],
+        ),
+    ],
+)
+def test_the_classic_designs(generator, svo, conditions, options, expected):
+    sentences = generator.matched(svo, conditions, **options)
+    assert [sentence.text for sentence in sentences] == expected
+    assert [s.features.get("violate") for s in sentences] == [group.get("violate") for group in conditions]
+
+
 def test_an_impossible_condition_is_named(generator):
     with pytest.raises(InputError, match="voice=passive conflicts"):
         generator.matched("man,have,car", VOICES)

@@ -10,83 +10,113 @@ import pytest
 from numba import njit
 
 from mcts_nlg.fitting.trigrams import DISCOUNT, fit_trigrams
-from mcts_nlg.grammar import tokens
-from mcts_nlg.grammar.marks import MARKS
-from mcts_nlg.grammar.plan import BANNED, Plan
-from mcts_nlg.grammar.rules import RuleList, Speller
-from mcts_nlg.request import Request
-from mcts_nlg.search.chart import build_chart
-from mcts_nlg.search.fluency import WORLD
+from mcts_nlg.grammar.speller import Speller
+from mcts_nlg.search import tokens
+from mcts_nlg.search.chart import BANNED, Required, build_chart, survey
+from mcts_nlg.search.fluency import Articles, Fluency
+from mcts_nlg.search.intersect import ANYTHING, UNSEEN, intersect
 from mcts_nlg.search.ngram import BOUNDARY, log_prob
-from mcts_nlg.search.run import Search, length_weights
+from mcts_nlg.search.rules import MARKS, SYMBOL, RuleList
+from mcts_nlg.search.run import Goal, Search, length_weights
 from mcts_nlg.search.table import build_table
-from mcts_nlg.settings import search_settings
 
-WORDS = ["dog", "cat", "horse", "cow", "bird"]
-N_SYMBOLS = 4
+WORDS = [("NN", "dog"), ("NN", "cat"), ("VB", "eat"), ("JJ", "red"), ("NN", "bird")]
+N_SYMBOLS, MARK = 4, 4
 
 
-def tiny_plan(model, seed):
-    """A random grammar with empty rules, marks, two worlds, one included word and one excluded."""
+def tiny_grammar(model, seed):
+    """A random grammar with empty rules, brackets, a mark, and rules that are switched off."""
     rng, speller = random.Random(seed), Speller(model)
-    words = speller.tokens(("NN", word) for word in WORDS)
-    rules = RuleList({str(symbol): symbol for symbol in range(N_SYMBOLS)})
+    words = [speller.token(*word) for word in WORDS]
+    rules = RuleList()
     for symbol in range(N_SYMBOLS):
         choices = words + [tokens.symbol_token(lower) for lower in range(symbol + 1, N_SYMBOLS)] * 2
-        for _ in range(3):
+        for _ in range(4):
             right = rng.choices(choices, k=rng.randint(0, 2) + (symbol == 0))
-            rules.add(str(symbol), right, rng.uniform(0.1, 1), rng.choice([0, 0, 1, 2]))
-    factors = np.ones((4, len(MARKS)))
-    factors[0, 0], factors[1, 1] = 0, 0.5
+            right = tokens.phrase(rng.choice(["NP", "VP"]), *right) if right and rng.random() < 0.5 else right
+            rules.add(symbol, right, rng.uniform(0.1, 1) * (rng.random() < 0.85), rng.choice([0, 0, MARK]))
     watched = np.array([[words[0] & tokens.SPELLING, 1], [words[4] & tokens.SPELLING, BANNED]])
-    return Plan(rules.arrays(), factors, np.array([1.0, 0.5, 0, 0]), watched, 1, speller, {})
+    return rules.arrays(N_SYMBOLS), Required(watched, np.array([[MARK, 2]]), 2), speller
 
 
-def every_derivation(plan, world, token=tokens.SYMBOL):
-    """Yield (rules, words, weight)."""
-    if token & tokens.KIND == tokens.WORD:
-        yield (), (plan.speller.spelling(token),), 1.0
+def every_derivation(rules, token=tokens.SYMBOL):
+    """Yield (rules, tokens, weight)."""
+    if token & tokens.KIND != tokens.SYMBOL:
+        yield (), (token,), 1.0
         return
-    for rule, (symbol, _, _, marks, *_) in enumerate(plan.rules.heads.tolist()):
-        own = plan.rules.weights[rule] * math.prod(plan.factors[world, bit] for bit in (0, 1) if marks >> bit & 1)
-        if symbol == token >> 2 and own:
-            below = [list(every_derivation(plan, world, item)) for item in plan.rules.right_side(rule)]
-            for parts in itertools.product(*below):
-                rules, words = (sum((part[field] for part in parts), ()) for field in (0, 1))
-                yield (rule, *rules), words, own * math.prod(part[2] for part in parts)
+    for rule in np.flatnonzero((rules.heads[:, SYMBOL] == token >> 2) & (rules.weights > 0)).tolist():
+        for parts in itertools.product(*(list(every_derivation(rules, item)) for item in rules.right_side(rule))):
+            used, run = (sum((part[field] for part in parts), ()) for field in (0, 1))
+            yield (rule, *used), run, rules.weights[rule] * math.prod(part[2] for part in parts)
 
 
-def allowed(plan, low, high):
+def allowed(rules, speller, low, high):
+    """Return the derivations with "dog", with the mark and without "bird"."""
+    found = {used: (speller.words(run), weight) for used, run, weight in every_derivation(rules)}
     return {
-        (world, rules): (words, weight)
-        for world in (0, 1)
-        for rules, words, weight in every_derivation(plan, world)
-        if low <= len(words) <= high and "dog" in words and "bird" not in words
+        used: (words, weight)
+        for used, (words, weight) in found.items()
+        if low <= len(words) <= high and "dog" in words and "bird" not in words and rules.heads[list(used), MARKS].any()
     }
 
 
 @pytest.mark.parametrize("seed", range(30))
 def test_chart_holds_the_summed_weight_of_the_enumerated_derivations(generator, seed):
-    plan = tiny_plan(generator.model, seed)
-    expected = np.zeros((4, 7))
-    for (world, _), (words, weight) in allowed(plan, 0, 6).items():
-        expected[world, len(words)] += weight
-    assert build_chart(plan, N_SYMBOLS, 6, 1.0).by_symbol[:, 0, 1] == pytest.approx(expected)
+    rules, required, speller = tiny_grammar(generator.model, seed)
+    expected = np.zeros(7)
+    for words, weight in allowed(rules, speller, 0, 6).values():
+        expected[len(words)] += weight
+    chart = build_chart(rules, survey(rules, required), required.n_bits, 6, 1.0, np.zeros(len(rules.weights)))
+    assert chart.by_symbol[0, -1] == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("lengths", [(2, 5), (0, 60)], ids=["some lengths", "any length"])
 @pytest.mark.parametrize("seed", range(30))
-def test_search_finds_each_allowed_derivation_once_and_then_stops(generator, seed):
-    plan = tiny_plan(generator.model, seed)
-    expected = allowed(plan, 2, 5)
-    search = Search(plan, Request(("", "", ""), seed=seed), length_weights(2, 5), search_settings("uct"), 20_000)
-    search.reweigh()
+def test_search_finds_each_allowed_derivation_once_and_then_stops(generator, seed, lengths):
+    rules, required, speller = tiny_grammar(generator.model, seed)
+    expected = allowed(rules, speller, *lengths)
+    fluency = Fluency(generator.model.table, Articles(0, 0, 0, 0), True, 0.1, np.zeros(1))
+    search = Search(rules, Goal(required, length_weights(*lengths), False, fluency, 1.0, 1.0, seed), len(expected) + 9)
     search.grow(7, backs_up=False)
     search.back_up(slice(0, search.n_found), np.ones(search.n_found))
-    search.grow(20_000)
-    found = search.candidates
-    keys = [(found.notes[row, WORLD], tuple(found.derivation(row).tolist())) for row in range(search.n_found)]
-    assert sorted(keys) == sorted(expected)
-    assert [tuple(plan.speller.words(found.run(row))) for row in range(len(keys))] == [expected[k][0] for k in keys]
+    search.grow(len(expected) + 9)
+    found = [tuple(search.candidates.derivation(row).tolist()) for row in range(search.n_found)]
+    assert sorted(found) == sorted(expected)
+    assert [speller.words(search.candidates.run(row)) for row in range(len(found))] == [expected[k][0] for k in found]
+
+
+def with_a_hole(shape):
+    """Empty the last phrase that opens, as `(NP)` does in a partial tree."""
+    start = max((place for place, token in enumerate(shape) if token & tokens.KIND == tokens.OPEN), default=None)
+    return shape if start is None else (*shape[: start + 1], ANYTHING, *shape[shape.index(tokens.CLOSE, start) :])
+
+
+def fits(shape, pattern):
+    if ANYTHING not in pattern:
+        return shape == pattern
+    before, after = pattern[: pattern.index(ANYTHING)], pattern[pattern.index(ANYTHING) + 1 :]
+    inside = shape[len(before) : len(shape) - len(after)]
+    steps = [{tokens.OPEN: 1, tokens.CLOSE: -1}.get(token & tokens.KIND, 0) for token in inside]
+    depths = [0, *itertools.accumulate(steps)]
+    return before + inside + after == shape and min(depths) == depths[-1] == 0
+
+
+@pytest.mark.parametrize("kind", ["skeleton", "tags", "partial"])
+@pytest.mark.parametrize("seed", range(20))
+def test_intersection_keeps_just_the_derivations_with_the_pattern(generator, seed, kind):
+    rules, _, _ = tiny_grammar(generator.model, seed)
+
+    def view(token):
+        return UNSEEN if kind == "tags" and token & tokens.KIND != tokens.WORD else token & tokens.SHAPE
+
+    shapes = {used: tuple(filter(None, map(view, run))) for used, run, _ in every_derivation(rules)}
+    views = np.array([view(token) for token in rules.tokens.tolist()])
+    for shape in random.Random(seed).sample(sorted(shapes.values()), min(5, len(shapes))):
+        pattern = with_a_hole(shape) if kind == "partial" else shape
+        kept, origins = intersect(rules, views, pattern)
+        found = [tuple(origins[list(used)].tolist()) for used, _, _ in every_derivation(kept)]
+        assert sorted(found) == sorted(used for used, own in shapes.items() if fits(own, pattern))
+    assert intersect(rules, views, [tokens.tag_token("UH")]) is None
 
 
 def kneser_ney(sentences, first, second, word):

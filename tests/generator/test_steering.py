@@ -39,14 +39,77 @@ def test_every_guide_finds_the_passive(settings):
     assert (best.features["voice"], best.distance) == ("passive", 0)
 
 
-def test_the_cosine_alone_leads_the_search_to_the_example():
-    blind = Generator.load(search={"hint": 0, "rounds": 12}, reward="latent")
-    examples = [PASSIVE, "A tall man with a beard is painting a fence.", "Two boys dug a hole in the garden."]
+def test_the_cosine_alone_leads_the_search_toward_an_example_that_cannot_be_matched():
+    blind = Generator.load(search={"hint": 0, "rounds": 12}, reward={"rerank": False, "reread": 0})
+    examples = ["The cakes were baked.", "A tall man with a beard is very happy.", "Two boys slept in the garden."]
 
     def total_distance(**options):
         return sum(blind.generate("man,ride,horse", like=like, **options)[0].distance for like in examples)
 
-    assert total_distance() <= 2 and total_distance(like_weight=0) >= 8
+    assert total_distance() + 5 <= total_distance(like_weight=0)
+
+
+@pytest.mark.parametrize("weight", [0, 25])
+@pytest.mark.parametrize(
+    ("svo", "options"),
+    [
+        ("the chef,give,the cake,to the boy,in the kitchen", {"tense": "past"}),
+        ("the reporter,admit,the error; the senator,attack,the reporter", {"tense": "past", "aspect": "simple"}),
+        ("Ann,believe,(the dog,chase,the cats)", {"aspect": "simple"}),
+    ],
+)
+def test_every_skeleton_that_the_grammar_has_is_matched_first(generator, svo, options, weight):
+    for sentence in generator.generate(svo, n=1000, **options)[:60]:
+        skeleton = sentence.tree.skeleton()
+        [best] = generator.generate(svo, like=skeleton, like_weight=weight, n=1, **options)
+        assert (best.tree.skeleton(), best.distance, best.note) == (skeleton, 0, ""), sentence.text
+
+
+@pytest.mark.parametrize(
+    ("svo", "like", "expected"),
+    [
+        ("the minister,deny,the claim", "The clerk could not find the key.", "The minister could not deny the claim."),
+        ("she,like,fish", "He doesn't drink milk.", "She doesn't like fish."),
+        ("the dog,eat,the bread", "Where did the chef bake the cake?", "Where did the dog eat the bread?"),
+        ("Ann,sell,a car,to Bob", "Mary was given a book by Tom.", "Bob was sold a car by Ann."),
+        ("Ann,see,a boy; a boy,sleep", "Mary met a girl that smiled.", "Ann saw a boy that slept."),
+    ],
+)
+def test_the_small_words_of_an_example_are_followed(generator, svo, like, expected):
+    assert generator.generate(svo, like=like, extras=False)[0].text == expected
+
+
+def test_an_example_with_no_agent_drops_none(generator):
+    assert all("chef" in s.text for s in generator.generate("chef,bake,cake", like="The door was opened."))
+
+
+def test_a_near_miss_says_why_and_exact_refuses_it(generator, command):
+    assert "a prepositional phrase" in generator.generate("cat,sit on,mat", like="Dogs chase cats.")[0].note
+    with pytest.raises(InputError, match="drop exact=true"):
+        generator.generate("cat,sit on,mat", like="Dogs chase cats.", exact=True)
+    status, _, err = command("mcts_nlg.run", "svo=cat,sit on,mat", "like=Dogs chase cats.")
+    assert status == 0 and "tree distance" in err
+
+
+def test_no_partner_is_joined_to_a_noun_whose_number_was_set(generator):
+    like = "A boy and a girl are kicking a ball."
+    assert " and " in generator.generate("man,ride,horse", like=like)[0].text
+    assert not any(
+        "man and" in s.text for s in generator.generate("man,ride,horse", like=like, subject_number="singular")
+    )
+
+
+def test_a_long_morph_has_both_its_ends(generator):
+    end = (
+        "A young boy in a red shirt is kicking a ball in a park near a lake while a small dog with a long tail is "
+        "running across the wet green grass."
+    )
+    assert len(generator.generate("man,ride,horse", like="A boy kicks a ball.", toward=end, steps=20)) >= 3
+
+
+def test_a_morph_of_a_text_keeps_its_words(generator):
+    steps = generator.generate(text="The judge read the letter.", like="The chef baked the cake.", toward=PASSIVE)
+    assert [steps[0].text, steps[-1].text] == ["The judge read the letter.", "The letter was read by the judge."]
 
 
 def test_reported_cosines_and_distances_are_those_of_the_space(generator, space):
@@ -82,7 +145,7 @@ def test_a_morph_runs_from_one_example_to_the_other(generator, space):
 
 
 @pytest.mark.parametrize(
-    ("like", "message"), [("(S (NP", "Unbalanced"), ("dogs " * 40, "over 30 words"), ("?!", "no words")]
+    ("like", "message"), [("(S (NP", "Unbalanced"), ("dogs " * 50, "over 40 words"), ("?!", "no words")]
 )
 def test_a_bad_example_is_refused(generator, like, message):
     with pytest.raises(InputError, match=message):

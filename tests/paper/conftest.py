@@ -7,7 +7,7 @@ from gvae.io.locations import CONF
 from gvae.syntax.tree import Tree
 from mcts_nlg.fitting.build import fit_generator
 from mcts_nlg.fitting.paper import fit_paper
-from mcts_nlg.model import Model
+from mcts_nlg.stored.model import Model
 
 # Subjects, verbs (-s, past, -ing), objects, adjectives and places that go together.
 SCENES = (

@@ -8,9 +8,9 @@ from gvae.errors import InputError
 from gvae.io.folder import load_folder, save_folder
 from mcts_nlg.fitting.meanings import train_topics
 from mcts_nlg.fitting.paper import fit_paper
-from mcts_nlg.model import Model
 from mcts_nlg.paper.topics import Topics
-from mcts_nlg.vectors import WordVectors
+from mcts_nlg.stored.model import Model
+from mcts_nlg.stored.vectors import WordVectors
 
 
 def test_fitting_repeats_and_survives_saving(trees, fitted, stored, tmp_path):

@@ -20,7 +20,7 @@ from mcts_nlg.paper.writer import PaperWriter
 from mcts_nlg.search.ngram import BOUNDARY, log_prob
 from mcts_nlg.search.table import build_table
 from mcts_nlg.search.tree import MOVE, PARENT, ROOT_NODE, VISITS
-from mcts_nlg.vectors import WordVectors
+from mcts_nlg.stored.vectors import WordVectors
 
 SVO = ("dog", "eat", "bread")
 # Code that only kernels call has no entry from Python.

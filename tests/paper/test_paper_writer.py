@@ -2,10 +2,10 @@ import pytest
 
 from gvae.errors import InputError
 from gvae.io.folder import Stored
-from mcts_nlg.model import Model
 from mcts_nlg.paper.table import table_one
 from mcts_nlg.paper.writer import PaperWriter
-from mcts_nlg.request import read_request
+from mcts_nlg.request.options import read_request
+from mcts_nlg.stored.model import Model
 
 
 def write(model, settings, svo="dog,eat,bread", **options):

@@ -1,0 +1,100 @@
+"""Whether a phrase after an object belongs to that noun or to the verb. It matters once the noun moves."""
+
+from gvae.syntax.tree import Tree
+from mcts_nlg.content.tree_phrases import is_time, kind_of
+from mcts_nlg.english import frames, lexicon, usage
+from mcts_nlg.english.leaves import node, plain, words_of
+
+_VERB_ODDS = 8  # how much more a verb must draw a preposition than a noun does, to take the phrase from it
+_LEAST_LINKS = 3
+_SELECTED = 0.1  # of its uses, for a verb to claim a clause after its object
+_EITHER_WAY = ("in", "at", "on", "from", "for", "around", "near", "about", "with")
+
+
+def lifted(phrase: Tree, verb: str) -> list[Tree]:
+    """Take from the end of an object the phrases that belong to its verb. Parsers give too many to the noun."""
+    if phrase.label != "NP" or len(phrase.children) < 2 or phrase.children[0].label != "NP":
+        return [phrase]
+    *kept, last = phrase.children
+    if (
+        any(child.label in ("CC", ",") for child in kept)
+        or kept[-1].tags()[-1] == "POS"
+        or not _suits_verb(kept[-1].leaves()[-1], last, verb)
+    ):
+        return [phrase]
+    return [*lifted(kept[0] if len(kept) == 1 else Tree("NP", tuple(kept)), verb), last]
+
+
+def lifted_from_agent(phrase: Tree, verb: str) -> list[Tree]:
+    if phrase.label != "PP" or len(phrase.children) != 2 or plain(phrase.children[0].word) != "by":
+        return [phrase]
+    agent, *rest = lifted(phrase.children[1], verb)
+    return [Tree("PP", (phrase.children[0], agent)), *rest]
+
+
+def _suits_verb(noun: Tree, phrase: Tree, verb: str) -> bool:
+    link, word = words_of([phrase])[0], plain(noun.word)
+    if phrase.label == "NP":  # "called by them a fee", "approved by the Senate last year"
+        return is_time(phrase) or frames.share(verb, "object_adjective") > _SELECTED
+    if phrase.label in ("S", "SBAR"):  # "required voters to show", "told them that"
+        frame = (
+            "object_to"
+            if link == "to"
+            else "object_that"
+            if phrase.label == "SBAR" and not phrase.children[0].label.startswith("WH")
+            else ""
+        )
+        return bool(frame) and frames.share(verb, frame) > _SELECTED
+    if phrase.label != "PP" or link in ("of", "by"):
+        return False
+    if (
+        kind_of(phrase) == "time"
+        and lexicon.read_noun(word)[0].kind != "other"
+        or noun.label.startswith("NNP")
+        and link not in ("in", "from", "for", "at")
+    ):
+        return True
+    counts = frames.link_counts(verb, link)
+    n_after_verb = counts.after_object + counts.passive
+    verb_share = n_after_verb / (frames.frame_counts(verb).object + frames.frame_counts(verb).passive + 1)
+    noun_share = (lexicon.counts("attached", f"{word} {link}", 1)[0] + 1) / (
+        sum(usage.class_counts(word)) + 1 / verb_share if verb_share else 1
+    )
+    return n_after_verb >= _LEAST_LINKS and verb_share > _VERB_ODDS * noun_share
+
+
+def reattached(clause: Tree) -> Tree | None:
+    """Return the clause's other reading, if the phrase after its object or agent could belong to the noun or the verb.
+
+    "They employ 900 people in Germany" says where the people are, or where they are employed.
+    """
+    children = list(clause.children)
+    if (inner := next((place for place, child in enumerate(children) if child.label == "VP"), None)) is not None:
+        other = reattached(children[inner])
+        return other and Tree(clause.label, (*children[:inner], other, *children[inner + 1 :]))
+    places = [place for place, child in enumerate(children) if child.label == "NP" or words_of([child])[0] == "by"]
+    if clause.label != "VP" or not places or not children[0].label.startswith("VB") or children[places[0]].is_leaf:
+        return None
+    place, verb = places[0], lexicon.read_verb(plain(children[0].word))[-1].base
+    link = children[place].children[:-1] if children[place].label == "PP" else ()
+    noun, rest = children[place].children[-1] if link else children[place], children[place + 1 :]
+    if (
+        noun.children[1:]
+        and noun.children[0].label == "NP"
+        and _is_doubtful(noun.children[-2], noun.children[-1], verb)
+    ):
+        noun, rest = (
+            node("NP", *noun.children[:-1]) if noun.children[2:] else noun.children[0],
+            [noun.children[-1], *rest],
+        )
+    elif rest and _is_doubtful(noun, rest[0], verb):
+        noun, rest = node("NP", noun, rest[0]), rest[1:]
+    else:
+        return None
+    return Tree("VP", (*children[:place], node("PP", *link, noun) if link else noun, *rest))
+
+
+def _is_doubtful(noun: Tree, phrase: Tree, verb: str) -> bool:
+    last = noun.leaves()[-1]
+    is_open = phrase.label == "PP" and words_of([phrase])[0] in _EITHER_WAY and last.label in ("NN", "NNS")
+    return is_open and not _suits_verb(last, phrase, verb)

@@ -1,0 +1,221 @@
+"""What a verb takes after it: one object or two, a complement, or a nested fact. And whether it can go without."""
+
+import functools
+
+from gvae.errors import InputError, quote
+from mcts_nlg.content import names
+from mcts_nlg.content.graph import Entity, Event, Phrase
+from mcts_nlg.content.nouns import NounReader
+from mcts_nlg.content.phrases import PhraseReader, Read, holds_verb
+from mcts_nlg.content.words import is_adjective, is_noun_like
+from mcts_nlg.english import closed, frames, lexicon, usage
+from mcts_nlg.stored.model import Model
+
+_CACHED = 1 << 14
+_ENOUGH_USES = 50  # of a verb, for its habits to decide that it needs an object
+_SOME_USES = 20
+_SELDOM_ALONE, _SELDOM_ALONE_IN_PROSE = 0.03, 0.01  # if WordNet gives it only frames with an object, and if not
+_SELECTED = 0.04  # A verb that has one preposition in this share of its uses selects it, as "put" does "on".
+_ASKING = 0.25  # "know" has a question after it this much as often as "that", or more
+_GOALS = ("place", "time", "amount", "artifact", "vehicle", "body", "substance")  # Things go to these, unreceived.
+
+
+class ObjectReader:
+    def __init__(self, model: Model, nouns: NounReader, phrases: PhraseReader) -> None:
+        self._model, self._nouns, self._phrases = model, nouns, phrases
+        self.entity = functools.lru_cache(_CACHED)(self._entity)
+
+    def _entity(self, text: str, is_value: bool) -> Entity:
+        """The values of a knowledge graph stay as they are, even where they are no noun phrase."""
+        if is_value and text[0] != '"' and text != text.lower() and text.lower() not in closed.PRONOUNS:
+            return self._nouns.read(f'"{text}"')._replace(text=text)
+        try:
+            return self._nouns.read(text)
+        except InputError:
+            if not is_value:
+                raise
+            return self._nouns.read(f'"{text}"')._replace(text=text)
+
+    def read(self, text: str, event: Event, is_value: bool) -> tuple[str, list[Read]]:
+        """Return the words of the object, or "", and the phrases that the third part also holds."""
+        words = text.split()
+        if text[0] == '"' or "_" in text or (is_value and text != text.lower()) or event.link:
+            return text, []
+        if found := self._phrases.complement(text, event.verb):
+            return "", [found]
+        for place in range(1, len(words)):
+            if _ends_noun_phrase(words[place - 1], words[place]) and (cut := self._cut(words, place, event)):
+                return cut
+        return text, []
+
+    def _cut(self, words: list[str], place: int, event: Event) -> tuple[str, list[Read]] | None:
+        """Read "Mary a letter", "Bob to leave" or "the wall red" as an object and what goes with it."""
+        first, rest, verb = " ".join(words[:place]), " ".join(words[place:]), event.verb.base
+        if closed.PREPOSITIONS.intersection(words[:place]) or closed.RELATIVE_WORDS.intersection(words[1:place]):
+            return None
+        is_named = words[place - 1] in closed.PRONOUNS or (words[place - 1].istitle() and words[place].islower())
+        opens_noun = (
+            words[place] in closed.DETERMINERS or words[place] in closed.NUMERALS or names.is_figure(words[place])
+        )
+        if words[place] == "to" and frames.share(verb, "object_to") > frames.LISTED_SHARE:
+            found = self._phrases.complement(rest, lexicon.verb("want"))
+            return (first, [found]) if found and found.phrase.kind == "complement" else None
+        if words[place] == "that" and frames.share(verb, "object_that"):
+            return first, [self._phrases.further(rest)]
+        if (
+            all(is_adjective(word) or word == "very" for word in words[place:])
+            and not (is_noun_like(words[-1]) and is_adjective(words[place - 1]))
+            and (is_named or words[0] in closed.DETERMINERS)
+            and (frames.share(verb, "object_adjective") or not is_noun_like(words[-1]) or words[-1] in closed.COLOURS)
+        ):
+            return first, [self._phrases.further(rest)]
+        if (
+            frames.share(verb, "object_bare")
+            and usage.main_class(words[place]) == "verb"
+            and lexicon.has("verb", words[place])
+        ):
+            return first, [Read(Phrase(rest, "complement", self._phrases.bare_infinitive(words[place:])))]
+        if (
+            opens_noun
+            or (
+                is_named
+                and is_noun_like(words[-1])
+                and frames.share(verb, "two_objects")
+                and words[place] not in closed.FUNCTION_WORDS
+            )
+        ) and not holds_verb(words[place:]):
+            if (time := self._phrases.adjunct(rest)) and time.phrase.kind == "time":
+                return first, [time]
+            link = recipient_link(event._replace(object=0), self._nouns.read(first), is_certain=True)
+            if link and not names_a_role(self._nouns.read(rest)):
+                return rest, [Read(Phrase(first, "recipient", link=(link,)), first)]
+            second = self._nouns.fixed_tree(self._nouns.read(rest), "a")
+            is_taken = frames.share(verb, "two_objects") or frames.share(verb, "object_adjective")
+            return (first, [Read(Phrase(rest, "complement", (second,)))]) if is_taken else None
+        return None
+
+    def split_hearer(self, words: list[str]) -> tuple[list[str], str]:
+        """Cut "tell the boy", before a nested fact, into its verb and its object."""
+        for place in range(1, len(words)):
+            word = words[place]
+            if word in closed.DETERMINERS and word != "that" or word in closed.PRONOUNS or word[0].isupper():
+                return words[:place], " ".join(words[place:]).removesuffix(" that")
+        return words[: len(words) - (words[-1] == "that" and len(words) > 1)], ""
+
+    def needs_phrase(self, event: Event, link: tuple[str, ...]) -> bool:
+        """Does the verb select this phrase, as "put" does "on the table"? Then it cannot lead the sentence."""
+        counts, total = frames.link_counts(event.verb.base, link[0]), frames.frame_counts(event.verb.base).total
+        n_selected = counts.preposition if event.object is None else counts.after_object
+        return (
+            event.is_copula
+            and event.object is None
+            or (n_selected > _SELECTED * total and (event.object is None or link[0] != "in"))
+        )
+
+    def check(self, event: Event, text: str) -> None:
+        """Refuse a fact that lacks a part that its verb needs."""
+        is_complete = event.object is not None or event.nested is not None
+        has_complement = any(phrase.kind == "complement" for phrase in event.phrases)
+        has_passive = not event.is_copula and (
+            (event.object is not None and "no_passive" not in event.verb.traits)
+            or (event.nested is not None and event.nesting == "that")
+        )
+        if event.agent is None and not has_passive:
+            raise InputError(f"With no subject, {quote(text)} needs a passive, and it has none here. Give a subject.")
+        if (
+            event.link
+            and event.link[0] in closed.DETERMINERS
+            and not event.is_copula
+            and holds_verb(list(event.link))
+            or event.is_copula
+            and holds_verb(list(event.link))
+            and "to" not in event.link
+        ):
+            raise InputError(f"Cannot read {quote(text)} as a verb. To rewrite a sentence, give it as text=.")
+        if not is_complete and (event.link or not has_complement) and self._needs_object(event):
+            raise InputError(f"{quote(text)} needs an object. Give subject,verb,object, as in dog,eat,bread.")
+
+    def _needs_object(self, event: Event) -> bool:
+        if event.link:
+            is_adverb = event.is_copula and event.link[-1] in closed.PLACE_ADVERBS | closed.PARTICLES
+            return event.link[-1] in closed.PREPOSITIONS | closed.DETERMINERS.keys() and not is_adverb
+        if event.is_copula:
+            return event.predicative is None and not any(phrase.place == "end" for phrase in event.phrases)
+        if event.particle:
+            return event.particle in ("on", "in") and self._model.verb_uses(event.predicate).preposition >= _ENOUGH_USES
+        base = event.verb.base
+        counts, seen = frames.frame_counts(base), self._model.verb_uses(base)
+        if any(
+            phrase.link and frames.link_counts(base, phrase.link[0]).preposition > _SELECTED * counts.total / 2
+            for phrase in event.phrases
+        ):
+            return False
+        n_active = seen.simple + seen.progressive + seen.participle
+        is_listed = "needs_object" in event.verb.traits
+        if counts.total < _ENOUGH_USES:
+            return is_listed and counts.total >= _SOME_USES and not counts.alone + counts.preposition
+        is_rare_alone = counts.alone < (_SELDOM_ALONE if is_listed else _SELDOM_ALONE_IN_PROSE) * counts.total
+        return (
+            is_rare_alone
+            and (n_active < _ENOUGH_USES or seen.alone < _SELDOM_ALONE * n_active)
+            and (is_listed or not event.phrases)
+        )
+
+
+def _ends_noun_phrase(word: str, following: str) -> bool:
+    is_closed = word in closed.FUNCTION_WORDS and word not in closed.PRONOUNS
+    return (
+        is_noun_like(word)
+        and not is_closed
+        and not word.endswith(("'s", ",", "'"))
+        and not names.is_figure(word)
+        and (not is_adjective(word) or word[0].isupper())
+    )
+
+
+def recipient_link(event: Event, recipient: Entity, is_certain: bool = False) -> str:
+    """Return "to" or "for" if the verb can also take this recipient as a first object, as in "give him a coin".
+
+    It `is_certain` if the user has already put two objects after the verb.
+    """
+    if event.object is None or event.link or event.is_copula or "no_passive" in event.verb.traits:
+        return ""
+    link = frames.double_object(event.verb.base).link
+    is_someone = recipient.noun.kind in lexicon.ANIMATE or lexicon.has("name", recipient.text.lower())
+    if is_certain and is_someone and not link:
+        return "" if frames.share(event.verb.base, "object_adjective") else "for"
+    return link if is_someone or is_certain or (link == "to" and recipient.noun.kind not in _GOALS) else ""
+
+
+def names_a_role(second: Entity) -> bool:
+    """Is a second object what the first becomes, as in "appoint her judge", rather than what it gets?"""
+    return second.is_person and second.style == "common"
+
+
+def nesting_of(event: Event, nested: Event, asks: bool) -> str:
+    """Return how a verb takes a nested fact. If that `asks`, the question may belong to it or to the whole."""
+    that, whether, to, object_to, bare, ing = (
+        frames.share(event.verb.base, frame) for frame in ("that", "whether", "to", "object_to", "object_bare", "ing")
+    )
+    is_marked = bool(nested.tense or nested.modal)
+    if event.object is not None:
+        is_controlled = nested.agent == event.object and not is_marked and object_to
+        return (
+            "question"
+            if asks and whether
+            else "to"
+            if is_controlled
+            else "whether"
+            if whether > frames.share(event.verb.base, "object_that")
+            else "that"
+        )
+    if asks and whether > _ASKING * that:
+        return "question"
+    if event.link:
+        return "ing"
+    is_own = nested.agent == event.agent
+    shares = {"that": that or frames.LISTED_SHARE / 2, "whether": whether if whether > 2 * that else 0}
+    if not is_marked:
+        shares |= {"to": to if is_own else object_to, "bare": 0 if is_own else bare, "ing": ing if is_own else 0}
+    is_reporting = that > _SELECTED and not (is_own and to > that)
+    return "that" if is_reporting and not shares["whether"] else max(shares, key=lambda name: shares[name])

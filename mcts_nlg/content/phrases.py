@@ -1,0 +1,389 @@
+"""The further parts of a typed fact, and the objects that are no noun phrase."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from gvae.errors import InputError, quote
+from gvae.syntax.tree import Tree
+from mcts_nlg.content import names
+from mcts_nlg.content.graph import Entity, Phrase
+from mcts_nlg.content.nouns import NounReader
+from mcts_nlg.content.parsed import Parse, parse_part
+from mcts_nlg.content.words import (
+    can_be,
+    is_adjective,
+    is_adverb,
+    is_finite_verb,
+    is_link_start,
+    link_length,
+    link_nodes,
+    modifier_tag,
+    with_articles,
+)
+from mcts_nlg.english import closed, frames, lexicon, usage
+from mcts_nlg.english.leaves import Nodes, leaf, node
+from mcts_nlg.english.lexicon import Verb
+
+_OFTEN = 0.15  # An adverb may move to a place where this share of its uses stand.
+_ADJECTIVE_SHARE = 0.3  # of a word's uses, for "is X" to describe rather than name
+_ADVERB_SHARE = 0.1  # likewise for "home" after a verb that takes no object
+_INTRANSITIVE = 0.7
+_NOUN_SHARE = 0.1
+_LAST_PAST_YEAR = 2025
+
+
+class Read(NamedTuple):
+    """A phrase, and the words of its noun phrase if it has one. That may be shared with other facts."""
+
+    phrase: Phrase
+    noun: str = ""
+
+
+def adverb_places(word: str) -> tuple[str, ...]:
+    """Return where an adverb can stand, the commonest place first."""
+    counts = usage.place_counts(word)
+    seen = {"end": counts.end, "middle": counts.middle, "front": counts.front}
+    if is_manner(word):
+        return "end", "verb", "front"
+    usual = [
+        place for place in sorted(seen, key=lambda place: -seen[place]) if seen[place] >= _OFTEN * sum(seen.values())
+    ]
+    is_mid = usual[0] == "middle" and any(seen.values())  # Those counted at the end mostly follow "be".
+    return tuple(place for place in usual if not is_mid or place != "end") if any(seen.values()) else ("end",)
+
+
+def is_manner(word: str) -> bool:
+    counts = usage.place_counts(word)
+    return word.endswith("ly") and counts.before_not <= counts.after_not and 3 * counts.end >= 2 * counts.middle
+
+
+def adverb_phrase(words: list[str], place: str = "") -> Phrase:
+    """With a `place`, the adverb stays where it was typed."""
+    word = words[-1]
+    places = adverb_places(word)
+    place = "verb" if place == "middle" and is_manner(word) else place
+    kind = "time" if word in closed.TIME_WORDS else "place" if word in closed.PLACE_ADVERBS else "manner"
+    nodes = (node("ADVP", *(leaf("RB", each) for each in words)),)
+    return Phrase(" ".join(words), kind, nodes, place=place or places[0], other_places=() if place else places[1:])
+
+
+def link_kind(link: tuple[str, ...], entity: Entity) -> str:
+    is_dated = entity.noun.kind == "time" or entity.text.lower() in closed.MONTHS or entity.text.lower().endswith("day")
+    if link[0] in closed.TIME_LINKS or (is_dated and link[0] in ("in", "on", "at", "by")):
+        return "time"
+    return "place" if link[0] in closed.PLACE_LINKS else "reason" if link[0] in ("because", "due") else "other"
+
+
+class PhraseReader:
+    def __init__(self, nouns: NounReader, parse: Parse) -> None:
+        self._nouns, self._parse = nouns, parse
+
+    def adjunct(self, text: str) -> Read | None:
+        """Read a place, a time, an adverb or a clause; None for anything else."""
+        words = text.split()
+        words[0] = words[0].lower() if words[0].lower() in closed.FUNCTION_WORDS and words[0].istitle() else words[0]
+        first, text = words[0], " ".join(words)
+        if first in closed.QUESTION_ADVERBS and (
+            len(words) == 1 or (first == "how" and len(words) == 2 and can_be(words[1], "adverb"))
+        ):
+            asked = node("WHADVP", leaf("WRB", first), *(leaf("RB", word) for word in words[1:]))
+            return Read(Phrase(text, closed.QUESTION_ADVERBS[first], (asked,), is_question=True))
+        if (
+            first in closed.SUBORDINATORS
+            and words[1:2] != ["of"]
+            and (holds_verb(words[1:]) or first not in closed.PREPOSITIONS)
+            and words[1:]
+            and not all(map(is_adverb, words[1:]))
+        ):
+            return Read(_movable(text, closed.SUBORDINATORS[first], self._clause("They left", text, "SBAR")))
+        if first == "to" and words[1:] and _is_infinitive(words[1:]):
+            return Read(Phrase(text, "reason", self._infinitive(words)))
+        if words[1:] and is_link_start(words):
+            size = link_length(words)
+            if (
+                is_ongoing(words[size])
+                and usage.main_class(words[size]) == "verb"
+                and size + 1 < len(words)
+                and not can_be(words[size + 1], "noun")
+            ):
+                return Read(_movable(text, "other", self._clause("They left", text, "PP")))
+            return Read(Phrase(text, "other", link=with_articles(words[:size])), " ".join(words[size:]))
+        if _is_time(words):
+            return Read(_movable(text, "time", (self._time(words),)))
+        if all(is_adverb(word) or word in closed.CONJUNCTIONS or word in closed.PLACE_ADVERBS for word in words):
+            return Read(adverb_phrase(words))
+        return None
+
+    def further(self, text: str) -> Read:
+        """Read a part after the object."""
+        words = text.split()
+        if found := self.adjunct(text):
+            return found
+        if all(can_be(word, "adverb") for word in words):
+            return Read(adverb_phrase(words))
+        if is_ongoing(words[0]):
+            return Read(Phrase(text, "other", (node("S", self._verb_phrase(words, "VBG", "They kept")),)))
+        if words[0] == "that" and holds_verb(words[1:]):
+            return Read(Phrase(text, "complement", self._clause("They said", text, "SBAR")))
+        if described := self._adjective(words, 1 / 2):
+            return Read(Phrase(text, "complement", described))
+        raise InputError(
+            f"Cannot read {quote(text)} after the object. Start it with a preposition, as in 'to the boy', or set "
+            "facts apart with ';'."
+        )
+
+    def complement(self, text: str, verb: Verb) -> Read | None:
+        """Read a third part that is no noun phrase; None if it is one."""
+        words = text.split()
+        first = words[0]
+
+        def takes(frame: str) -> bool:
+            return verb.base == "be" or frames.share(verb.base, frame) > 0
+
+        readers: list[Callable[[], Nodes | None]] = [
+            lambda: (
+                self._infinitive(words)
+                if first == "to" and words[1:] and _is_infinitive(words[1:], takes("to"))
+                else None
+            ),
+            lambda: self._said(words) if _is_said(words, takes("that") or takes("whether")) else None,
+            lambda: self._ongoing(words, verb) if is_ongoing(first) and (takes("ing") or verb.base == "go") else None,
+            lambda: self._adjective(words, _ADJECTIVE_SHARE if _is_linking(verb) else 1, verb.base == "be"),
+        ]
+        if nodes := next(filter(None, (reader() for reader in readers)), None):
+            return Read(Phrase(text, "complement", nodes))
+        is_rough = (
+            first in closed.ROUGH_WORDS and words[1:] and (names.is_figure(words[1]) or words[1] in closed.NUMERALS)
+        )
+        is_intransitive = verb.base == "be" or frames.intransitive_share(verb.base) > _INTRANSITIVE
+        if is_rough or (
+            _is_time(words) and first not in closed.TIME_WORDS and not is_intransitive and words[-1] != "ago"
+        ):
+            return None
+        if len(words) == 1 and not is_intransitive and can_be(first, "noun") and first not in closed.TIME_WORDS:
+            return None
+        if (
+            len(words) == 1
+            and is_intransitive
+            and can_be(first, "adverb", _ADVERB_SHARE)
+            and first not in closed.DETERMINERS
+        ):
+            return self.adjunct(text) or Read(adverb_phrase(words, "end"))
+        return self.adjunct(text) if first not in closed.DETERMINERS or _is_time(words) and is_intransitive else None
+
+    def _adjective(self, words: list[str], least: float, allows_participles: bool = False) -> Nodes | None:
+        """Read "very happy", "black and white", "afraid of dogs" or "happy to help"."""
+        end = next(
+            (place for place in range(1, len(words) - 1) if words[place] in ("that", *closed.PREPOSITIONS)), len(words)
+        )
+        bare = [word.rstrip(",") for word in words[:end]]
+        head = bare[-1]
+        is_participle = allows_participles and usage.main_class(head) in ("verb", "") and _is_participle(head)
+        is_described = (
+            can_be(head.lower(), "adjective", least) or is_participle or (head in closed.COLOURS and least < 1)
+        )
+        is_described = is_described or (
+            least < 1
+            and (
+                words[end : end + 1] == ["than"]
+                or (head.endswith("er") and not can_be(head, "noun", 0) and not can_be(head, "verb", 0))
+            )
+        )
+        is_age = (
+            end > 1 and lexicon.read_noun(bare[-2])[1] and (names.is_figure(bare[0]) or bare[0] in closed.NUMERALS)
+        )  # "5 years old"
+        leads = all(
+            word in ("more", "most", "less")
+            or word not in closed.DETERMINERS
+            and modifier_tag(word) in ("RB", "JJ", "CC", "VBN")
+            for word in bare[:-1]
+        )
+        if (
+            not is_described
+            or head in closed.DETERMINERS
+            or not (leads or is_age)
+            or (not head.islower() and usage.is_mostly_name(head) and not lexicon.has("adjective", head.lower()))
+        ):
+            return None
+        tag = ("VBG" if head.endswith("ing") else "VBN") if is_participle else "JJ"
+        leaves = (*(leaf(modifier_tag(word.rstrip(",")), word) for word in words[: end - 1]), leaf(tag, head))
+        rest = self._after_head(words[end:], f"They are {head}")
+        return (Tree("VP" if is_participle else "ADJP", (*leaves, *rest)),)
+
+    def _after_head(self, words: list[str], opening: str) -> Nodes:
+        """Read what follows an adjective or a verb: a noun phrase, a link to one, or whatever the parser finds."""
+        if not words:
+            return ()
+        size = link_length(words) if is_link_start(words) and words[1:] else 0
+        if not holds_verb(words) and not (words[0] == "to" and _is_infinitive(words[1:] or [""])):
+            if all(is_adverb(word) or word in closed.PARTICLES | closed.PLACE_ADVERBS for word in words):
+                return (node("ADVP", *(leaf("RB", word) for word in words)),)
+            if not size and (described := self._adjective(words, 1 / 2)):
+                return described
+            try:
+                return link_nodes(
+                    words[:size], (self._nouns.fixed_tree(self._nouns.read(" ".join(words[size:])), "a"),)
+                )
+            except InputError:
+                pass  # It is more than one noun phrase.
+        pieces = parse_part(opening, " ".join(words), self._parse, "X")
+        return pieces[0].children if pieces[0].label == "X" else pieces
+
+    def _verb_phrase(self, words: list[str], tag: str, opening: str) -> Tree:
+        return node("VP", leaf(tag, words[0]), *self._after_head(words[1:], f"{opening} {words[0]}"))
+
+    def _infinitive(self, words: list[str]) -> Nodes:
+        return (node("S", node("VP", leaf("TO", "to"), self._verb_phrase(words[1:], "VB", "They want to"))),)
+
+    def bare_infinitive(self, words: list[str]) -> Nodes:
+        return (self._verb_phrase(words, "VB", "They let us"),)
+
+    def _ongoing(self, words: list[str], verb: Verb) -> Nodes | None:
+        """Return None for "dining table" and "building", which are nouns."""
+        noun, is_plural = lexicon.read_noun(words[-1])
+        lacks_article = (
+            len(words) == 2 and not is_plural and "mass" not in noun.traits and usage.main_class(words[1]) == "noun"
+        )
+        is_compound = lacks_article or lexicon.has("compound", f"{words[0]} {noun.singular}")
+        if (
+            is_compound
+            or (not words[1:] and verb.base == "be")
+            or (words[1:] and verb.base == "be" and usage.main_class(words[0]) != "verb")
+        ):
+            return None
+        action = self._verb_phrase(words, "VBG", "They kept")
+        return (action if verb.base == "be" else node("S", action),)
+
+    def _said(self, words: list[str]) -> Nodes:
+        if words[1:2] == ["to"] and words[0] in closed.QUESTION_WORDS:
+            return (node("SBAR", node("WHADVP", leaf("WRB", words[0])), *self._infinitive(words[1:])),)
+        return self._clause("They know", " ".join(words), "SBAR")
+
+    def _clause(self, opening: str, text: str, label: str) -> Nodes:
+        nodes = parse_part(opening, text, self._parse, label)
+        if not any(tag.startswith(("VB", "MD")) for tag in nodes[0].tags()) and not holds_verb(text.split()):
+            raise InputError(f"Cannot read {quote(text)} as a clause. Give it a subject and a verb.")
+        return nodes
+
+    def _time(self, words: list[str]) -> Tree:
+        if words[-1] == "ago":
+            return node("ADVP", self._nouns.fixed_tree(self._nouns.read(" ".join(words[:-1])), "a"), leaf("RB", "ago"))
+        tags = ["DT" if word in closed.DETERMINERS else modifier_tag(word) for word in words]
+        return node("ADVP", leaf("RB", words[0])) if tags == ["RB"] else Tree("NP", tuple(map(leaf, tags, words)))
+
+
+def implied_tense(phrases: tuple[Phrase, ...], linked: list[Entity]) -> str:
+    """Return the tense that "yesterday" or "in 1990" calls for, or "". `linked` are the nouns after prepositions."""
+    times = [phrase for phrase in phrases if phrase.kind == "time" and phrase.nodes and phrase.nodes[0].label != "SBAR"]
+    words = [word for phrase in times for word in phrase.text.split()]
+    words += [
+        entity.text.split()[0]
+        for entity in linked
+        if entity.noun.kind == "time" and entity.text.split()[0] in ("last", "next", "yesterday", "tomorrow")
+    ]
+    years = [
+        int(year[0])
+        for entity in linked
+        if entity.style == "fixed" and entity.noun.kind == "time" and (year := names.YEAR.search(entity.text))
+    ]
+    is_history = bool(years) and max(years) <= _LAST_PAST_YEAR
+    return next(filter(None, map(closed.TIME_WORDS.get, words)), "past" if is_history else "")
+
+
+def opens_infinitive(verb: list[str], words: list[str]) -> bool:
+    """Do `words` follow the "to" of "is able to" or "has to", rather than that of "goes to"?"""
+    base = lexicon.read_verb(verb[-1])[-1].base
+    is_expected = verb[-1] in closed.INFINITIVE_ADJECTIVES or frames.share(base, "to") > frames.link_counts(
+        base, "to"
+    ).preposition / (frames.frame_counts(base).total + 1)
+    return (
+        not is_link_start([*verb, "to"][-2:]) and _is_infinitive(words, is_expected)
+        if verb[-1] != "about"
+        else _is_infinitive(words, True)
+    )
+
+
+def _movable(text: str, kind: str, nodes: Nodes) -> Phrase:
+    return Phrase(text, kind, nodes, other_places=("front",))
+
+
+def _is_linking(verb: Verb) -> bool:
+    return verb.base == "be" or frames.share(verb.base, "adjective") > frames.LISTED_SHARE
+
+
+def _is_time(words: list[str]) -> bool:
+    is_span = lexicon.read_noun(words[-1].lower())[0].kind == "time" or words[-1] in ("time", "times")
+    if len(words) == 1:
+        return words[0] in closed.TIME_WORDS and words[0] not in closed.DETERMINERS and not is_adjective(words[0])
+    return words[-1] == "ago" or (
+        is_span and len(words) <= 3 and (words[0] in closed.TIME_WORDS or words[-1] == "times")
+    )
+
+
+def is_ongoing(word: str) -> bool:
+    return word == lexicon.read_verb(word)[0].ing and can_be(word, "verb", 0)
+
+
+def _is_participle(word: str) -> bool:
+    verb = lexicon.read_verb(word)[-1]
+    return word in (verb.participle, verb.ing) and word != verb.base
+
+
+def _is_infinitive(words: list[str], is_expected: bool = False) -> bool:
+    """After "to", is this "work hard" or "leave", rather than "school"?"""
+    if not lexicon.has("verb", words[0]):
+        return False
+    has_object = bool(words[1:]) and (words[1] in closed.DETERMINERS or words[1] in closed.PRONOUNS)
+    return (
+        has_object or usage.main_class(words[0]) == "verb" or (is_expected and can_be(words[0], "verb", _ADVERB_SHARE))
+    )
+
+
+def holds_verb(words: list[str]) -> bool:
+    """Is there a verb in these words? "Broken" is none in "the broken cup", nor is "sign" in "stop sign"."""
+    return any(_is_verb_after(before, word) for before, word in zip(["", *words], words, strict=False))
+
+
+def _is_verb_after(before: str, word: str) -> bool:
+    if not before:
+        return (
+            is_finite_verb(word)
+            and not can_be(word, "noun", _NOUN_SHARE)
+            or is_ongoing(word)
+            and usage.main_class(word) == "verb"
+        )
+    if before in closed.PRONOUNS.keys() - {"her"}:
+        return can_be(word, "verb", 0) or is_finite_verb(word)
+    if before in (closed.DETERMINERS.keys() - {"that", "this"}) | (closed.PREPOSITIONS - {"to"}) or is_adjective(
+        before
+    ):
+        return False
+    is_bare = (
+        word == lexicon.read_verb(word)[0].base
+        and word not in closed.AUXILIARIES
+        and word != lexicon.read_verb(word)[-1].past
+    )
+    has_subject = before in ("to", *closed.RELATIVE_WORDS) or lexicon.read_noun(before.lower())[1]
+    return is_finite_verb(word) and (has_subject or not is_bare)
+
+
+def _is_said(words: list[str], is_expected: bool) -> bool:
+    """Is this a clause, as in "that it rains", "why she left" or "it rains"?"""
+    if words[0] in ("that", "whether", "if", *closed.QUESTION_WORDS) and words[1:]:
+        return (is_expected or words[0] not in closed.SUBORDINATORS) and (holds_verb(words[1:]) or words[1] == "to")
+    is_relative = any(word in closed.RELATIVE_WORDS or word == "to" for word in words)
+    verb = next((place for place in range(1, len(words)) if holds_verb(words[: place + 1])), 0)
+    has_two_subjects = any(word in closed.DETERMINERS for word in words[1:verb])
+    is_finite = (
+        verb > 0
+        and words[verb] != lexicon.read_verb(words[verb])[-1].participle
+        or words[verb] == lexicon.read_verb(words[verb])[-1].past
+    )
+    return (
+        is_expected
+        and verb > 0
+        and is_finite
+        and not has_two_subjects
+        and words[verb + 1 : verb + 2] != ["by"]
+        and not (is_relative and any(w in closed.RELATIVE_WORDS or w == "to" for w in words[:verb]))
+    )

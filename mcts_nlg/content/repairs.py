@@ -1,0 +1,73 @@
+"""Mend the brackets that parsers often get wrong inside a clause. No word is added, moved or dropped."""
+
+from gvae.syntax.tree import Tree
+from mcts_nlg.english import closed, lexicon
+from mcts_nlg.english.auxiliaries import uncontracted
+from mcts_nlg.english.leaves import node, plain, words_of
+
+_CLAUSES = ("S", "SQ", "VP")
+_LONGEST_ASIDE = 5  # words
+
+
+def repaired(tree: Tree) -> Tree:
+    if tree.is_leaf:
+        return tree
+    children = [repaired(child) for child in tree.children]
+    if tree.label == "VP":
+        children = _with_inner_verb(
+            _with_particle(_with_bare_links([p for child in children for p in _unstacked(child)]))
+        )
+    return Tree(tree.label, tuple(_with_asides(children) if tree.label in _CLAUSES else children))
+
+
+def _unstacked(phrase: Tree) -> list[Tree]:
+    """Take apart "[[by the police] [at the gate]]" and "by [them waiting in line]"."""
+    labels = [child.label for child in phrase.children]
+    if phrase.label == "PP" and set(labels) == {"PP"} and words_of([phrase])[0] == "by":
+        return list(phrase.children)
+    if phrase.label == "PP" and labels == ["IN", "S"] and plain(phrase.children[0].word) == "by":
+        clause = phrase.children[1].children
+        if [child.label for child in clause] == ["NP", "VP"]:
+            return [node("PP", phrase.children[0], clause[0]), node("S", clause[1])]
+    return [phrase]
+
+
+def _with_bare_links(nodes: list[Tree]) -> list[Tree]:
+    """Bracket a preposition with the noun phrase after it."""
+    for place, (first, second) in enumerate(zip(nodes, nodes[1:], strict=False)):
+        if first.label == "IN" and second.label == "NP":
+            return _with_bare_links([*nodes[:place], node("PP", first, second), *nodes[place + 2 :]])
+    return nodes
+
+
+def _with_inner_verb(nodes: list[Tree]) -> list[Tree]:
+    """Give the verb after an auxiliary a phrase of its own."""
+    verbs = [place for place, each in enumerate(nodes) if each.label.startswith(("VB", "MD"))]
+    is_flat = len(verbs) > 1 and all(each.label in ("RB", "ADVP") for each in nodes[verbs[0] + 1 : verbs[1]])
+    if not is_flat or uncontracted(plain(nodes[verbs[0]].word), False) not in closed.AUXILIARIES:
+        return nodes
+    return [*nodes[: verbs[1]], node("VP", *_with_inner_verb(nodes[verbs[1] :]))]
+
+
+def _with_particle(nodes: list[Tree]) -> list[Tree]:
+    """In "give away water", "away" is a particle."""
+    if len(nodes) < 2 or not nodes[0].label.startswith("VB") or nodes[1].label not in ("ADVP", "RP", "RB"):
+        return nodes
+    words, verb = words_of(nodes[1:2]), lexicon.read_verb(plain(nodes[0].word))[-1]
+    is_particle = len(words) == 1 and words[0] in closed.PARTICLES and lexicon.has("phrasal", f"{verb.base} {words[0]}")
+    return [nodes[0], node("PRT", *nodes[1].leaves()), *nodes[2:]] if is_particle else nodes
+
+
+def _with_asides(nodes: list[Tree]) -> list[Tree]:
+    """Make one phrase of ", however ," where it stands before a verb phrase."""
+    for place in range(1, len(nodes) - 3):
+        before, aside, after, following = nodes[place : place + 4]
+        is_aside = aside.label in ("ADVP", "PP", "RB") and len(aside.leaves()) <= _LONGEST_ASIDE
+        if (
+            before.label == after.label == ","
+            and is_aside
+            and following.label == "VP"
+            and nodes[place - 1].label != "VP"
+        ):
+            return [*nodes[:place], node("PRN", before, aside, after), *nodes[place + 3 :]]
+    return nodes

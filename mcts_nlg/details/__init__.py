@@ -1,0 +1,1 @@
+"""What may be added to the content, and the evidence for it."""

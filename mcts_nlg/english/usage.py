@@ -1,0 +1,99 @@
+"""How prose uses a word, from counts in the lexicon."""
+
+import functools
+from typing import NamedTuple
+
+from mcts_nlg.english import closed, lexicon
+from mcts_nlg.english.determiners import N_COLUMNS
+
+_CACHED = 1 << 16
+_UNKNOWN_ORDER = 55  # An adjective that the corpus lacks stands after those of size, and before colours.
+_LEAST_EVIDENCE = 3
+_MOSTLY = 0.6
+
+
+class ClassCounts(NamedTuple):
+    noun: int
+    verb: int
+    adjective: int
+    adverb: int
+    name: int  # with a capital, inside a sentence
+
+
+class NameCounts(NamedTuple):
+    the: int
+    bare: int
+    singular: int  # as the subject of "is"
+    plural: int
+
+
+class PlaceCounts(NamedTuple):
+    """Where an adverb stands in its clause."""
+
+    front: int
+    middle: int
+    end: int
+    before_not: int
+    after_not: int
+
+
+def class_counts(word: str) -> ClassCounts:
+    return ClassCounts(*lexicon.counts("classes", word, len(ClassCounts._fields)))
+
+
+@functools.lru_cache(_CACHED)
+def classes(word: str) -> dict[str, float]:
+    """Return each class that a word in lower case can have, with its share of the word's uses, the commonest first."""
+    possible = {
+        "noun": lexicon.has("noun", lexicon.read_noun(word)[0].singular),
+        "verb": lexicon.has("verb", lexicon.read_verb(word)[0].base),
+        "adjective": lexicon.has("adjective", word),
+        "adverb": lexicon.has("adverb", word),
+    }
+    counts = class_counts(word)
+    weights = {
+        name: getattr(counts, name) + 1 + (lexicon.entry(name, word) == ("mainly",))
+        for name, is_listed in possible.items()
+        if is_listed or getattr(counts, name) >= max(_LEAST_EVIDENCE, sum(counts) / 3)
+    }
+    total = sum(weights.values())
+    return {name: weights[name] / total for name in sorted(weights, key=lambda name: -weights[name])}
+
+
+def main_class(word: str) -> str:
+    """Return noun, verb, adjective or adverb; "" for an unknown word."""
+    return next(iter(classes(word)), "")
+
+
+def is_mostly_name(word: str) -> bool:
+    counts = class_counts(word.lower())
+    return counts.name >= max(_LEAST_EVIDENCE, _MOSTLY * sum(counts))
+
+
+def name_counts(words: list[str]) -> NameCounts:
+    """Return the counts of a name or, for a longer one that the corpus lacks, of those that end like it."""
+    own = lexicon.counts("named", " ".join(words).lower(), len(NameCounts._fields))
+    if any(own) or len(words) == 1:
+        return NameCounts(*own)
+    return NameCounts(*lexicon.counts("named last", words[-1].lower(), len(NameCounts._fields)))
+
+
+def determiner_counts(name: str, after: str = "") -> list[int]:
+    """Return the counts that `Determiners.column` numbers: as a subject or object, or `after` a verb or preposition."""
+    return lexicon.counts("determiners", f"{name}<{after}" if after else name, N_COLUMNS)
+
+
+def companions(table: str, word: str) -> list[tuple[str, int]]:
+    """Return a noun's adjectives, or a verb's adverbs or adjuncts, with their counts. An adjunct is `TAG/word ...`."""
+    fields = lexicon.entry(table, word) or ()
+    return [(words, int(count)) for words, count in zip(fields[::2], fields[1::2], strict=True)]
+
+
+def place_counts(adverb: str) -> PlaceCounts:
+    return PlaceCounts(*lexicon.counts("places", adverb.lower(), len(PlaceCounts._fields)))
+
+
+def adjective_order(word: str) -> int:
+    """Return a higher number for an adjective that stands nearer its noun."""
+    listed = lexicon.counts("order", "red" if word in closed.COLOURS | closed.SHADES else word, 1)[0]
+    return listed - (word in closed.SHADES) if listed else _UNKNOWN_ORDER

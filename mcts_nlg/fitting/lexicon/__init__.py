@@ -1,0 +1,1 @@
+"""Building the English lexicon, from dictionaries and from parsed text."""

@@ -1,0 +1,135 @@
+"""What the corpora say of one request's content: whether captions describe it, and its nouns' determiners."""
+
+import functools
+
+from mcts_nlg.content.graph import Content, Entity, Event
+from mcts_nlg.content.nouns import noun_uses
+from mcts_nlg.english import closed, frames, lexicon, usage
+from mcts_nlg.english.closed import Pronoun
+from mcts_nlg.english.determiners import BARE, COUNTED, DEFINITE, N_COLUMNS, POSSESSED, Determiners, Setting, weigh
+from mcts_nlg.english.pronouns import pronoun_for
+from mcts_nlg.stored.model import Model
+
+_LEAST_PICTURED = 3  # uses in the generator's corpus, for a noun or an ongoing verb to be one that it describes
+_PICTURED_SHARE = 0.5  # of several facts' nouns
+_TYPED_BARE = 2.5  # A plural or a mass noun that was typed bare is most likely meant so.
+_NAMING = 20  # how much "is a doctor" is preferred to "is the doctor"
+_LINKING_SHARE = 0.25  # of a verb's uses that have an adjective after it
+_DESCRIBED = 0.001  # "The sky is blue", not "A sky is blue".
+
+
+class Customs:
+    def __init__(self, content: Content, model: Model) -> None:
+        self.content, self.model = content, model
+        self._shares: dict[tuple[int, bool], Determiners] = {}
+
+    @functools.cached_property
+    def is_pictured(self) -> bool:
+        """Is this what the generator's corpus describes, as captions do scenes? If so, its habits beat prose's."""
+        content = self.content
+        things = [entity for entity in content.entities if entity.noun.kind != "amount"]
+        if not things or any(event.is_read or event.nested is not None or event.modal for event in content.events):
+            return False
+        n_known = sum(entity.style == "common" and self._is_known(entity) for entity in things)
+        if content.is_plain:
+            return self._is_seen(content.events[0]) and (n_known == len(things) or self.is_attested)
+        is_typed_bare = all(entity.style == "common" and entity.chooses_determiner for entity in things)
+        is_seen = all(self._is_seen(event) for event in content.events)
+        return is_typed_bare and is_seen and n_known >= _PICTURED_SHARE * len(things)
+
+    def _is_known(self, entity: Entity) -> bool:
+        rows = (self.model.row(section, name) for section in ("noun", "subject") for name in entity.names[-1:])
+        return sum(map(sum, rows)) >= _LEAST_PICTURED
+
+    def _is_seen(self, event: Event) -> bool:
+        uses = self.model.verb_uses(event.verb.base)
+        if event.predicative and event.predicative.label != "VBN":
+            return (
+                event.predicative.word in self.model.term_ids
+                and event.link == ("of",)
+                and event.predicative.word not in closed.PREDICATIVES
+            )
+        is_seen = event.is_copula or uses.progressive + uses.participle >= _LEAST_PICTURED
+        return (
+            is_seen and event.role not in ("relation", "value") and (event.tense != "past" or event.voice == "passive")
+        )
+
+    @functools.cached_property
+    def is_attested(self) -> bool:
+        """Has the generator's corpus seen a plain triple's verb with its object?"""
+        event = self.content.events[0]
+        if event.object is None or event.agent is None or self.content.entities[event.agent].style != "common":
+            return False
+        return any(
+            sum(self.model.verb_uses(event.verb.base, name)) for name in self.content.entities[event.object].names
+        )
+
+    def event_of(self, entity: int) -> Event:
+        """Return the first event that says more of an entity than how it looks."""
+        events = [event for place, event in enumerate(self.content.events) if entity in self.content.entities_of(place)]
+        return min(events, key=lambda event: (event.nested is not None, event.role in ("attribute", "count")))
+
+    def pronoun(self, entity: int, is_plural: bool) -> Pronoun:
+        own = self.content.entities[entity]
+        return own.pronoun or pronoun_for(own.noun, is_plural or own.agreement == "other")
+
+    def shares(self, entity: int, subject_is_plural: bool) -> Determiners:
+        """Return the weights of a noun's numbers and determiners."""
+        if (entity, subject_is_plural) not in self._shares:
+            self._shares[entity, subject_is_plural] = self._weigh(entity, subject_is_plural)
+        return self._shares[entity, subject_is_plural]
+
+    def _weigh(self, place: int, subject_is_plural: bool) -> Determiners:
+        entity, event = self.content.entities[place], self.event_of(place)
+        is_subject, uses = event.agent == place, noun_uses(entity, self.model, not self.is_pictured)
+        section = "subject" if is_subject else f"object of {'many' if subject_is_plural else 'one'}"
+        is_counted = self.is_pictured and (is_subject or event.object == place)
+        if is_counted:
+            with_verb = self.model.specific_row(section, entity.names, "" if is_subject else event.predicate)
+        else:
+            with_verb = (
+                usage.determiner_counts(entity.names[-1], before)
+                if entity.names and (before := _word_before(event, place))
+                else [0] * N_COLUMNS
+            )
+        may_be_owned = event.object == place and self._can_own(event, entity)
+        setting = Setting(is_subject, may_be_owned, subject_is_plural)
+        shares = weigh(entity.noun, entity.is_plural, uses, with_verb, setting)
+        for own in shares if not self.is_pictured else ():
+            own[BARE] *= _TYPED_BARE
+        if self.is_predicate(place):
+            shares.singular[DEFINITE] /= _NAMING if shares.singular[COUNTED] + shares.singular[BARE] else 1
+            shares.plural[DEFINITE] /= _NAMING
+            shares.plural[COUNTED] = 0
+        elif event.is_copula and event.object is None and len(self.content.events) == 1:
+            shares.singular[COUNTED] *= _DESCRIBED
+        return shares
+
+    def is_predicate(self, entity: int) -> bool:
+        """Does it say what the subject is, as in "is a doctor" and "becomes a doctor"?"""
+        event = self.event_of(entity)
+        is_linking = event.is_copula or frames.share(event.verb.base, "adjective") > _LINKING_SHARE
+        return event.object == entity and is_linking and not (event.link or event.predicative or event.particle)
+
+    def _can_own(self, event: Event, entity: Entity) -> bool:
+        if event.agent is None or event.verb.base in ("have", "be", "own"):
+            return False
+        is_inalienable = entity.noun.kind == "body" or "relative" in entity.noun.traits
+        is_alive = self.content.entities[event.agent].noun.kind in lexicon.ANIMATE
+        return is_alive and (is_inalienable or (self.is_pictured and self.content.is_plain))
+
+    def is_possessed(self, entity: int) -> bool:
+        """Does this object belong to its subject, as a tail does?"""
+        own = self.content.entities[entity]
+        if not own.chooses_determiner:
+            return any(each.label == "PRP$" and each.word in ("his", "her", "its", "their") for each in own.determiner)
+        shares = self.shares(entity, False)
+        return shares.singular[POSSESSED] + shares.plural[POSSESSED] > sum(shares.singular + shares.plural) / 2
+
+
+def _word_before(event: Event, entity: int) -> str:
+    """Return the verb or the preposition that an entity follows; "" for a subject."""
+    links = [phrase.link for phrase in event.phrases if phrase.entity == entity]
+    if event.object != entity:
+        return links[0][-1] if links else ""
+    return event.link[-1] if event.link else "" if event.is_copula else event.verb.base

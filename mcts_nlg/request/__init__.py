@@ -1,0 +1,1 @@
+"""What users ask for: facts, options and settings, checked."""

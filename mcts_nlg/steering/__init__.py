@@ -1,1 +1,0 @@
-"""Following an example's syntax. The only part of generation that loads torch."""

@@ -1,0 +1,1 @@
+"""A fitted generator as it is stored: its tables, and its word vectors."""

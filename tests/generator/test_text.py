@@ -1,0 +1,103 @@
+"""Rewriting a sentence."""
+
+import json
+
+import pytest
+
+from gvae import InputError
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "expected"),
+    [
+        (
+            "The committee has approved the new budget.",
+            {"voice": "passive"},
+            "The new budget has been approved by the committee.",
+        ),
+        ("The reports were signed by her on Monday.", {"voice": "active"}, "She signed the reports on Monday."),
+        (
+            "The man who is waiting outside can fix the boiler.",
+            {"form": "question"},
+            "Can the man who is waiting outside fix the boiler?",
+        ),
+        ("Does Ann know anyone in Paris?", {"form": "sentence"}, "Ann knows someone in Paris."),
+        ("She bought some apples.", {"negated": True}, "She did not buy any apples."),
+        ("They didn't see anything.", {"negated": False}, "They saw something."),
+        ("He has never lied.", {"negated": False}, "He has lied."),
+        ("She opens the door and leaves.", {"tense": "past"}, "She opened the door and left."),
+        ("She opened the door and left.", {"form": "question"}, "Did she open the door and leave?"),
+        (
+            "The firm will quickly repay the $5 loan.",
+            {"voice": "passive"},
+            "The $5 loan will be quickly repaid by the firm.",
+        ),
+        ("The girl hurt herself.", {"subject_number": "plural"}, "The girls hurt themselves."),
+        ("The clerk gave a coin to the boy.", {"use": "double-object"}, "The clerk gave the boy a coin."),
+        ("The chef baked a cake in the kitchen.", {"ask": "subject"}, "Who baked a cake in the kitchen?"),
+        ("Yesterday, the chef baked a cake.", {"avoid": "fronting"}, "The chef baked a cake yesterday."),
+        ("It was the chef who baked the cake.", {"avoid": "cleft"}, "The chef baked the cake."),
+        ("The chef said that the cake was ready.", {"use": "that-omission"}, "The chef said the cake was ready."),
+        ("She is not here.", {"contractions": True}, "She isn't here."),
+        ("You must close the door.", {"modal": "should"}, "You should close the door."),
+        (
+            "A journalist exposed the scheme.",
+            {"like": "It was a child who found the key."},
+            "It was a journalist who exposed the scheme.",
+        ),
+    ],
+)
+def test_a_change_is_made_and_nothing_else(generator, text, options, expected):
+    assert generator.generate(text=text, **options)[0].text == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "The cake was baked by a chef.",
+        "If it rains, we'll stay at home (as usual).",
+        "Who did the senator attack?",
+        "Close the door!",
+        "The chef baked a cake, didn't he?",
+        "She called the plan “a 50% gamble”.",
+    ],
+)
+def test_a_text_that_already_obeys_comes_back_as_it_is(generator, text):
+    assert generator.generate(text=text)[0].text == text
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("It costs five dollars.", {"voice": "passive"}, "has no passive"),
+        ("The fence was painted.", {"voice": "active"}, "does not say who"),
+        ("Nobody came.", {"negated": False}, "makes the text negative"),
+        ("Who baked the cake?", {"form": "sentence"}, "a part that asks"),
+        ("A dog on a red mat.", {"negated": True}, "Cannot rewrite"),
+        ("The dog barked. The cat left.", {"negated": True}, "more than one sentence"),
+    ],
+)
+def test_what_english_does_not_allow_is_refused_with_the_reason(generator, text, options, message):
+    with pytest.raises(InputError, match=message):
+        generator.generate(text=text, **options)
+
+
+def test_content_prints_as_facts_and_is_taken_in_their_place(generator):
+    content = generator.read("The chef gave the boy a cake that Mary had baked.")
+    assert str(content) == "the chef,gave,a cake,to the boy; Mary,had baked,a cake"
+    assert (
+        generator.generate(content, negated=True)[0].text == "The chef did not give the boy a cake that Mary had baked."
+    )
+
+
+def test_a_batch_of_sentences_gives_content_that_can_be_edited_and_given_back(command, tmp_path):
+    (tmp_path / "in.txt").write_text("The dog chased the cats.\nA dog on a red mat.\nAnn has a car.\n")
+    status, _, err = command("mcts_nlg.run", "input=in.txt", "output=out.jsonl", "negated=true", "n=1")
+    first, bad, last = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
+    assert status == 1 and "line 2" in err and "Cannot rewrite" in bad["error"]
+    assert [first["sentences"], last["sentences"]] == [
+        ["The dog did not chase the cats."],
+        ["Ann does not have a car."],
+    ]
+    (tmp_path / "again.jsonl").write_text(json.dumps({"svo": ["the fox", *first["content"][1:]]}))
+    assert command("mcts_nlg.run", "input=again.jsonl", "n=1")[1] == "The fox chased the cats.\n"
