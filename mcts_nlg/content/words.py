@@ -41,7 +41,7 @@ def is_finite_verb(word: str) -> bool:
 def modifier_tag(word: str) -> str:
     if word in closed.CONJUNCTIONS:
         return "CC"
-    if word[:1].isdigit() or word in closed.NUMERALS:
+    if word[0].isdigit() or word in closed.NUMERALS:
         return "CD"
     if word[0].isupper():
         return "JJ" if lexicon.has("adjective", word.lower()) or word.endswith(("ian", "ese", "ish")) else "NNP"

@@ -27,6 +27,7 @@ def test_tokens_are_those_of_nltk(seed):
         ("A DOG BARKS . ", "A dog barks", "."),
         ("Really?!", "Really", "?"),
         ("“It’s mine,” she said…", "`` It 's mine , '' she said", "."),
+        ("She said “no”.", "She said `` no ''", "."),
         ('She said "stop."', "She said `` stop . ''", None),
         ("Cre\u0300me—bru\u0302le\u0301e", "Crème -- brûlée", None),
         ("null true NA 1 ${x}", "Null true NA 1 $ { x }", None),
