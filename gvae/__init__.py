@@ -8,7 +8,7 @@ from gvae.syntax.tree import Tree
 if TYPE_CHECKING:
     from gvae.space import SyntaxSpace
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["InputError", "SyntaxSpace", "Tree"]
 
 
