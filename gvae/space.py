@@ -15,6 +15,7 @@ from gvae.io.files import PathLike, as_path
 from gvae.io.locations import BUNDLED
 from gvae.latent.comparison import Comparison, Profile, compare, profile
 from gvae.latent.index import EncodedAgain, Hit, Index, Part, build_part, check_k, directions, nearest
+from gvae.latent.optimisation import Score, Scored, best_first, explore
 from gvae.latent.variety import Diversity, measure_diversity
 from gvae.model.vae import GrammarVAE
 from gvae.parsing.devices import choose_device
@@ -180,6 +181,13 @@ class SyntaxSpace:
         rng = np.random.default_rng(seed)
         sizes = [min(CHUNK_SIZE, n - first) for first in range(0, n, CHUNK_SIZE)]
         return [tree for size in sizes for tree in self.decode(self.model.prior.sample(size, rng))]
+
+    def optimise(self, score: Score, budget: int = 5000, seed: int = 0) -> list[Scored]:
+        """Search for the trees that `score` rates highest. Return those that it rated, at most `budget`, best first.
+
+        `score` takes a list of trees and returns a number for each. A tree that gets NaN is left out.
+        """
+        return best_first(explore(self.model, score, budget, seed))
 
     def index(self, items: Iterable[Structure]) -> Index:
         """Encode items once, for many searches."""
