@@ -58,10 +58,10 @@ def _report(result: "Comparison") -> str:
         parts.append("Too few sentences have like lengths for their diversity to be compared.")
     if result.rules:
         rules = [
-            (rule, *(f"{figure:.1f}" for figure in figures), " ".join(example.split()))
-            for rule, *figures, example in result.rules
+            (rule, share_a, share_b, f"{keyness:.1f}", " ".join(example.split()))
+            for rule, share_a, share_b, keyness, example in result.rules
         ]
-        parts.append("The rules that differ most, in uses for each 1,000 words:")
+        parts.append("The rules that differ most, as shares of the phrases with their label:")
         parts.append(table(("rule", "a", "b", "keyness", "example"), rules))
     return "\n\n".join(parts)
 

@@ -19,7 +19,6 @@ N_DRAWS = 200
 _BAND_RATIO = 1.1  # Lengths match if they lie in one band of this width. Up to ten words, that means equal.
 _INTERVAL = (2.5, 97.5)  # percentiles
 _FEWEST_DRAWN = 2  # A distance needs a pair.
-_PER_WORDS = 1000
 
 
 class Estimate(NamedTuple):
@@ -38,8 +37,8 @@ class Contrast(NamedTuple):
 
 class RuleDifference(NamedTuple):
     rule: str  # such as "NP -> DT NN"
-    rate_a: float  # uses in 1,000 words
-    rate_b: float
+    share_a: float  # of the phrases with its label, such as all NPs
+    share_b: float
     keyness: float  # the log-likelihood ratio G2 (Dunning 1993)
     example: str  # the shortest sentence with the rule, from the corpus that uses it more
 
@@ -144,15 +143,30 @@ def _estimate(draws: np.ndarray) -> Estimate:
 
 
 def _rule_differences(a: Profile, b: Profile) -> list[RuleDifference]:
-    """Return the rules whose rates differ, those that chance explains least first."""
+    """Return the rules whose shares differ, those that chance explains least first.
+
+    A rate for each word or each sentence would mostly show that one corpus has longer sentences. A label that one
+    corpus lacks has no shares there, and shows in the rules above it.
+    """
+    n_phrases: Counter[tuple[int, str]] = Counter()
+    for side, corpus in enumerate((a, b)):
+        for rule, count in corpus.rule_counts.items():
+            n_phrases[side, rule.split()[0]] += count
     differences = []
     for rule in a.rule_counts | b.rule_counts:
-        rate_a, rate_b = (side.rule_counts[rule] / side.n_words for side in (a, b))
-        if rate_a == rate_b:
+        uses = np.array([a.rule_counts[rule], b.rule_counts[rule]])
+        totals = np.array([n_phrases[side, rule.split()[0]] for side in range(2)])
+        if not totals.all():
             continue
-        pooled = (a.rule_counts[rule] + b.rule_counts[rule]) / (a.n_words + b.n_words)
-        uses = [(a.rule_counts[rule], rate_a), (b.rule_counts[rule], rate_b)]
-        keyness = 2 * sum(count * math.log(rate / pooled) for count, rate in uses if count)
-        _, example = (a if rate_a > rate_b else b).examples[rule]
-        differences.append(RuleDifference(rule, rate_a * _PER_WORDS, rate_b * _PER_WORDS, keyness, example))
+        share_a, share_b = (uses / totals).tolist()
+        if share_a != share_b:
+            _, example = (a if share_a > share_b else b).examples[rule]
+            keyness = _log_likelihood_ratio(np.array([uses, totals - uses]))
+            differences.append(RuleDifference(rule, share_a, share_b, keyness, example))
     return sorted(differences, key=lambda difference: (-difference.keyness, difference.rule))
+
+
+def _log_likelihood_ratio(counts: np.ndarray) -> float:
+    """Return G2 for a table of counts."""
+    expected, seen = np.outer(counts.sum(1), counts.sum(0)) / counts.sum(), counts > 0
+    return round(float(2 * counts[seen] @ np.log(counts[seen] / expected[seen])), 6)

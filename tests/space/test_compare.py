@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import pytest
-from scipy.stats import power_divergence
+from scipy.stats import chi2_contingency
 
 from gvae import InputError, SyntaxSpace
 from gvae.latent import comparison
@@ -13,16 +13,24 @@ ACTIVE = ["A boy rides a horse.", "The old cook stirred the soup.", "Owls hunt m
 PASSIVE = ["The cake was baked by Ann.", "The door was shut.", "Mice are hunted.", "The soup was stirred slowly."]
 
 
+def rules_of(space, sentences):
+    phrases = [node for tree in space.parse(sentences) for node in tree.nodes() if node.children]
+    return [f"{node.label} -> {' '.join(child.label for child in node.children)}" for node in phrases]
+
+
 def test_rules_are_ranked_by_log_likelihood_and_shown_in_a_sentence_that_has_them(space):
     result = space.compare(ACTIVE * 3, PASSIVE * 2, rules=100)
     assert result.n_sentences == (12, 8) and result.mean_words == (5, 4.5)
     assert [rule.keyness for rule in result.rules] == sorted((rule.keyness for rule in result.rules), reverse=True)
-    for rule, rate_a, rate_b, keyness, example in result.rules:
-        counts = np.array([rate_a * 60, rate_b * 36]) / 1000
-        assert keyness == pytest.approx(power_divergence(counts, counts.sum() * np.array([60, 36]) / 96, lambda_=0)[0])
-        assert example in (ACTIVE if rate_a > rate_b else PASSIVE)
-        nodes = space.structure(example).nodes()
-        assert rule in [f"{node.label} -> {' '.join(child.label for child in node.children)}" for node in nodes]
+    for rule, share_a, share_b, keyness, example in result.rules:
+        rivals = [
+            [other for other in rules_of(space, corpus) if other.split()[0] == rule.split()[0]]
+            for corpus in (ACTIVE * 3, PASSIVE * 2)
+        ]
+        counts = [(each.count(rule), len(each) - each.count(rule)) for each in rivals]
+        assert [share_a, share_b] == [each.count(rule) / len(each) for each in rivals]
+        assert keyness == pytest.approx(chi2_contingency(counts, correction=False, lambda_=0)[0], abs=1e-5)
+        assert example in (ACTIVE if share_a > share_b else PASSIVE) and rule in rules_of(space, [example])
     assert ("VP -> VBD VP", 0) in [rule[:2] for rule in result.rules[:3]]
 
 
