@@ -23,7 +23,7 @@ SENTENCES = [
 EVENTS = list(itertools.product(["cook", "girl", "man", "pilot"], ["wash,pan", "read,book", "ride,horse", "open,door"]))
 # What is changed, its view, its field, the values, and the part of the page that shows the answer.
 CHANGES = [
-    ("The slider", "Between two", "along", range(0, 40, 2), "#tree"),
+    ("The slider", "Between two", "along", range(0, 32, 2), "#tree"),
     ("An end of the line", "Between two", "b", SENTENCES, "#tree"),
     ("An end of the line, until its point is said", "Between two", "a", SENTENCES, "#said"),
     ("A triple to say", "Between two", "content", [",".join(event) for event in EVENTS], "#said"),
@@ -31,18 +31,20 @@ CHANGES = [
     ("A sentence to say", "Between two", "content", SENTENCES, "#said"),
     ("The centre of the grid", "Around one", "centre", SENTENCES, "#cells"),
 ]
-_SETTLE_MS = 1500  # Meanwhile the rest of the strip is said.
-_TIME_ONE_CHANGE = """([field, value, shown]) => new Promise((resolve) => {
+_SETTLE_MS = 1000  # Meanwhile the rest of the strip is said.
+_TIME_ONE_CHANGE = """async ([field, value, shown]) => {
+    const change = (part, kind) => new Promise((resolve) => new MutationObserver(resolve).observe(part, kind));
     const input = document.getElementById(field), part = document.querySelector(shown), start = performance.now();
-    const observer = new MutationObserver(() => {
-        if (part.classList.contains("stale")) return;
-        observer.disconnect();
-        requestAnimationFrame(() => resolve(performance.now() - start));
-    });
-    observer.observe(part, { childList: true, attributes: true });
+    const drawn = change(shown === "#said" ? document.getElementById("tree") : part, { childList: true });
     input.value = value;
     input.dispatchEvent(new Event("input"));
-})"""
+    await drawn;
+    while (part.classList.contains("stale")) await change(part, { attributes: true });
+    await new Promise(requestAnimationFrame);
+    const refusal = document.querySelector(".error:not(:empty)");
+    if (refusal) throw new Error(refusal.textContent);
+    return performance.now() - start;
+}"""
 
 
 def time_changes(tab):
@@ -65,7 +67,7 @@ def main():
     with tempfile.TemporaryDirectory() as empty, tensorboard(empty) as address, chromium() as browser:
         tab = open_tab(browser.new_page(viewport=LAPTOP), address)
         if picture:
-            tab.wait_for_timeout(2 * _SETTLE_MS)
+            tab.wait_for_timeout(3 * _SETTLE_MS)
             tab.page.screenshot(path=picture)
         else:
             print(table(("Change", "Tries", "Median", "Slowest"), list(time_changes(tab))))

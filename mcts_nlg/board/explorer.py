@@ -4,7 +4,7 @@ import functools
 import itertools
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -16,22 +16,22 @@ from gvae.space import UNFINISHED, Encoded, SyntaxSpace
 from gvae.syntax.distance import distances, shapes
 from gvae.syntax.drawing import to_themed_svg
 from gvae.syntax.tree import Tree
-from mcts_nlg.board.changes import changes
+from mcts_nlg.board.changes import REGROUPED, changes
 from mcts_nlg.board.form import FieldErrors, Form
-
-if TYPE_CHECKING:
-    from mcts_nlg.generator import Generator
+from mcts_nlg.generator import Generator
+from mcts_nlg.stored.model import Model
 
 Answer = dict[str, Any]
 N_POINTS = 41
 MAX_SPREAD = 4  # The grid's step doubles or halves with every two notches of its slider.
 MAX_DRAWN_NODES = 300  # An untrained decoder gives trees too large to read.
 EXAMPLE = {
-    "a": "A boy rides a horse.",
+    "a": "A boy kicks a ball.",
     "b": "A girl in a red coat is feeding a goat.",
-    "content": "dog,chase,ball",
+    "content": "man,ride,horse",
     "centre": "A young boy is riding a horse.",
 }
+_ON_CPU = {"device": "cpu"}
 _N_SPANNING = 256  # codes, whose principal plane is the grid's
 _TIGHT_COMMA = re.compile(r",(?![\s\"'”’]|\d{3})")  # In prose, a space, a closing quote or a thousand follows.
 _SENTENCE_ENDS = (".", "?", "!", '"', "”")
@@ -89,9 +89,11 @@ class Explorer:
         content = form.text("content").strip()
         with form.blaming("content"):
             like = Tree.from_brackets(form.text("like"))
-            given = {"svo" if is_facts(content) else "text": content}
-            [sentence] = self._generator.generate(**given, like=like, n=1)
-        return {"text": sentence.text, "distance": sentence.distance, "note": getattr(sentence, "note", "")}
+            if is_facts(content):
+                [sentence] = self._generator.generate(content, like=like, n=1)
+            else:
+                [sentence] = self._generator.generate(text=content, like=like, n=1)
+        return {"text": sentence.text, "distance": sentence.distance, "note": sentence.note}
 
     def _encode(self, form: Form, *fields: str) -> Encoded:
         encoded = self._space.encode_each([form.text(field) for field in fields])
@@ -114,6 +116,7 @@ class Explorer:
             "space": " " if self._space.model.grammar.spaced else "",
             "added": added,
             "removed": removed,
+            "isRegrouped": REGROUPED in marks.values(),
         }
 
     def _distances(self, trees: list[Tree], others: Encoded) -> list[list[int] | None]:
@@ -145,12 +148,10 @@ class Explorer:
         return latent_grid(space, centres[0], self._spanning, space.model.settings["model"]["grid_step"]).step
 
     @functools.cached_property
-    def _generator(self) -> "Generator":
-        from mcts_nlg.generator import Generator  # The trees are on the page before this has loaded.
-
+    def _generator(self) -> Generator:
         if not self._space.is_english:
             raise InputError("Only a model of English trees can steer sentences. Choose another model.")
-        return Generator(Generator.load().model, self._space)
+        return Generator(_generator_model(), self._space, parser=_ON_CPU)
 
 
 def is_facts(content: str) -> bool:
@@ -160,4 +161,9 @@ def is_facts(content: str) -> bool:
 
 @functools.cache
 def _parser() -> Parser:
-    return load_parser({"device": "cpu"})
+    return load_parser(_ON_CPU)
+
+
+@functools.cache
+def _generator_model() -> Model:
+    return Model.load()

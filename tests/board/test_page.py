@@ -45,7 +45,7 @@ def focused(tab):
 
 def test_the_line_is_explored_by_keyboard_from_a_worked_example(tab, ask):
     keys = tab.page.keyboard
-    expect(tab.locator("#said")).to_contain_text("dog")
+    expect(tab.locator("#said")).to_contain_text("horse")
     tab.locator("#a").focus()
     keys.press("Tab")
     keys.type(FAR)

@@ -72,10 +72,15 @@ def test_the_grid_lies_around_its_centre_and_widens_with_the_spread(ask, space):
     assert wider["step"] == pytest.approx(2 * grid["step"]) and min(wider["cosines"]) < min(grid["cosines"])
 
 
-@pytest.mark.parametrize("content", ["dog,chase,cat"])
+@pytest.mark.parametrize("content", ["dog,chase,cat", "The dog chased the cat."])
 def test_content_is_said_in_the_syntax_of_a_point(ask, content):
     said = ask("sentence", content=content, like=PASSIVE)
-    assert "cat was chased by" in said["text"] and said["distance"] == 0
+    assert "cat was chased by" in said["text"] and said["distance"] == 0 and not said["note"]
+
+
+def test_facts_with_no_room_in_the_tree_are_all_said_with_a_note(ask):
+    said = ask("sentence", content="man,ride,horse; man,wear,hat", like=PASSIVE)
+    assert "horse" in said["text"] and "hat" in said["text"] and said["distance"] > 0 and said["note"]
 
 
 @pytest.mark.parametrize(

@@ -51,10 +51,12 @@ export function tokens(view) {
 }
 
 export function showChanges(place, view, since) {
+  const part = (mark, name, labels = []) =>
+    element("span", {}, element("span", { class: `key ${mark}` }, name), ` ${labels.join(" ")} `);
   const parts = [];
-  if (view.added?.length) parts.push(element("span", { class: "key new" }, "new"), ` ${view.added.join(" ")} `);
-  if (view.removed?.length) parts.push(element("span", { class: "key" }, "gone"), ` ${view.removed.join(" ")} `);
-  if (view.svg?.includes('class="regrouped"')) parts.push(element("span", { class: "key regrouped" }, "children changed"));
+  if (view.added?.length) parts.push(part("new", "new", view.added));
+  if (view.removed?.length) parts.push(part("gone", "gone", view.removed));
+  if (view.isRegrouped) parts.push(part("regrouped", "children changed"));
   const lead = parts.length ? `Against ${since}: ` : `The same as ${since}.`;
   place.replaceChildren(...(view.svg ? [lead, ...parts] : []));
 }
