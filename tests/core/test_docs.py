@@ -1,4 +1,8 @@
-"""Run what the manual shows. A `console` line with `$` must print the lines under it."""
+"""Run what the manual shows.
+
+In a `console` block, a command must print the lines under it, where a first line of `...` stands for any lines.
+`$ cat NAME` gives a file to the commands after it. `python` blocks are run, and `py` and `sh` blocks are not.
+"""
 
 import re
 import shlex
@@ -9,10 +13,15 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from mcts_nlg import Generator
+from mcts_nlg.batch.formats import COLUMNS
+from mcts_nlg.request.options import OPTIONS
+
 TOP = Path(__file__).parents[2]
 PAGES = [TOP / "README.md", *sorted((TOP / "docs").glob("*.md"))]
-# Keeps a documented training run short.
-QUICK = {"gvae.train": ["trainer.max_steps=3"], "gvae.train_parser": ["epochs=1"]}
+# Training changes the state of its process, so it gets its own, and arguments that keep it short.
+TRAINING = {"gvae.train": ["trainer.max_steps=3"], "gvae.train_parser": ["epochs=1"], "mcts_nlg.fit": []}
+N_BEST = 100
 PLURAL_TREE = "(S (NP (NNS Owls)) (VP (VBP hunt) (NP (JJ grey) (NNS mice))) (. .))\n"
 
 
@@ -21,9 +30,10 @@ def blocks(page, language):
 
 
 def commands(page):
+    """Yield each command's words, and the lines under it."""
     for block in blocks(page, "console"):
-        for command, shown in re.findall(r"^((?:\$ )?python .*)\n((?:(?!\$ |python ).*\n)*)", block, re.MULTILINE):
-            yield shlex.split(command.removeprefix("$ "), comments=True), shown
+        steps = re.findall(r"^(?:\$ |(?=python ))(.*)\n((?:(?!\$ |python ).*\n)*)", block, re.MULTILINE)
+        yield from ((shlex.split(line, comments=True), shown) for line, shown in steps)
 
 
 def differs(shown, printed):
@@ -35,10 +45,21 @@ def differs(shown, printed):
     return words != other_words or numbers != pytest.approx(others, abs=0.002)
 
 
-@pytest.mark.parametrize(
-    "page", [page for page in PAGES if blocks(page, "(?:console|python)")], ids=lambda page: page.name
-)
-def test_the_commands_and_the_python_of_a_page_run(page, run, tmp_path, fantasy_trees):
+def check_sentences(command, arguments, shown):
+    """Near-equal sentences change places between CPUs, so each shown one need only be among the best."""
+    status, out, err = command("mcts_nlg.run", *arguments)
+    assert status == shown.startswith("error:"), f"{arguments}\n{err}"
+    printed = (err if status else out).splitlines()
+    assert not shown or len(printed) == len(shown.splitlines()), f"{arguments}\n{out}"
+    if shown and differs(shown, "\n".join(printed)):
+        others = [argument for argument in arguments if not argument.startswith("n=")]
+        best = command("mcts_nlg.run", *others, f"n={N_BEST}")[1].splitlines()
+        assert set(shown.splitlines()) <= {*printed, *best}, f"{arguments}\n{out}{err}"
+
+
+@pytest.fixture
+def sample_files(tmp_path, fantasy_trees):
+    """The files that pages name without showing them."""
     (tmp_path / "sentences.txt").write_text(
         "A girl is feeding a goat.\nOwls hunt mice.\nThe door was shut by a guard.\n"
     )
@@ -49,11 +70,51 @@ def test_the_commands_and_the_python_of_a_page_run(page, run, tmp_path, fantasy_
     vectors = np.random.default_rng(0).normal(size=(len(words), 8)).astype("<f4")
     entries = (f"{word} ".encode() + vector.tobytes() for word, vector in zip(words, vectors, strict=True))
     (tmp_path / "general.bin").write_bytes(f"{len(words)} 8\n".encode() + b"".join(entries))
-    for (_, _, module, *arguments), shown in commands(page):
-        printed = run(module, *arguments, *QUICK.get(module, ())).stdout
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page, "(?:console|python)")], ids=lambda page: page.name
+)
+@pytest.mark.usefixtures("sample_files")
+def test_the_commands_and_the_python_of_a_page_run(page, run, command, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)  # as `python -m` does
+    for words, shown in commands(page):
+        if words[0] == "cat":
+            (tmp_path / words[1]).write_text(shown, encoding="utf-8")
+            continue
+        _, _, module, *arguments = words
+        if module == "mcts_nlg.run":
+            check_sentences(command, arguments, shown)
+            continue
+        if module in TRAINING:
+            printed = run(module, *arguments, *TRAINING[module]).stdout
+        else:
+            status, printed, err = command(module, *arguments)
+            assert status == 0, f"{arguments}\n{err}"
+        if shown.startswith("...\n"):
+            shown = shown.removeprefix("...\n")
+            printed = "\n".join(printed.splitlines()[-len(shown.splitlines()) :])
         assert not shown or not differs(shown, printed), f"{arguments}\n{printed}"
     for block in blocks(page, "python"):
-        subprocess.run([sys.executable, "-c", block], cwd=tmp_path, check=True)
+        if page.name == "training.md":
+            subprocess.run([sys.executable, "-c", block], check=True)
+        else:
+            exec(block, {"__name__": "__main__"})
+
+
+def test_the_tables_of_facts_show_sentences_that_they_have():
+    page, generator = (TOP / "docs" / "generating.md").read_text(encoding="utf-8"), Generator.load()
+    rows = re.findall(r"^\| [^|]+ \| `([^`]+)` \| ([^|`]+[.?]) \|$", page, re.MULTILINE)
+    assert len(rows) > 20
+    for svo, shown in rows:
+        assert shown in [sentence.text for sentence in generator.generate(svo, n=N_BEST)], svo
+
+
+def test_every_option_and_column_has_its_row():
+    options, files = ((TOP / "docs" / name).read_text(encoding="utf-8") for name in ("options.md", "files.md"))
+    for page, names in ((options, OPTIONS), (files, COLUMNS)):
+        first_cells = " ".join(re.findall(r"^\| ([^|]+) \|", page, re.MULTILINE))
+        assert [name for name in names if f"`{name}`" not in first_cells] == []
 
 
 @pytest.mark.parametrize("page", [*PAGES, TOP / "CREDITS.md"], ids=lambda page: page.name)
