@@ -4,13 +4,14 @@ import sentencex
 
 from gvae.errors import InputError, quote
 
+_MISSED_ABBREVIATIONS = frozenset("Ms. Mx. Ft. Amb. Atty. approx.".split())  # The library ends a sentence at these.
+
 
 def split_sentences(text: str) -> list[str]:
     """Return the sentences of a text. One that holds a single sentence, or none, comes back as it is."""
     sentences = [""]
-    # The library also cuts off blank lines, the number of a list item and the end of "Amazon.Com": these are put back.
     for piece in sentencex.segment("en", text.encode(errors="replace").decode()):
-        if sentences[-1][-1:].isspace() and _has_letters(sentences[-1]) and _has_letters(piece):
+        if _is_boundary(sentences[-1], piece):
             sentences.append("")
         sentences[-1] += piece
     if len(sentences) == 1:
@@ -26,6 +27,13 @@ def has_several_sentences(text: str) -> bool:
 def check_one_sentence(text: str) -> None:
     if len(sentences := split_sentences(text)) > 1:
         raise InputError(f"{quote(text)} holds {len(sentences):,} sentences, and one is wanted. Give one of them.")
+
+
+def _is_boundary(before: str, after: str) -> bool:
+    """The library also cuts off blank lines, the number of a list's item, and the end of "Amazon.Com"."""
+    if not (before[-1:].isspace() and _has_letters(after) and _has_letters(before)):
+        return False
+    return before.rsplit(maxsplit=1)[-1].lstrip("(\"'“") not in _MISSED_ABBREVIATIONS
 
 
 def _has_letters(text: str) -> bool:

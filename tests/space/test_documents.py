@@ -25,6 +25,7 @@ def document(tmp_path):
     [
         ["Mr. J. K. Smith left the U.S. on Jan. 5 at 3 p.m. with $4.50."],
         ['"Is it you?" she asked.', "He left."],
+        ["We met Ms. Lee.", "Ms. Lee walked approx. 5 miles."],
         ["1. Open Amazon.Com now."],
         ["A dog\nbarks."],
         ["Wait!", "Why?", "The café closed…"],
@@ -32,7 +33,7 @@ def document(tmp_path):
         ["?!"],
         [""],
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_text_is_cut_between_sentences_only(sentences):
     assert split_sentences(" ".join(sentences)) == sentences
