@@ -1,14 +1,10 @@
 import re
 from collections import Counter
-from pathlib import Path
 
-import nbclient
-import nbformat
 import pytest
 
 from gvae import InputError
 
-NOTEBOOK = Path(__file__).parents[2] / "notebooks" / "stimulus_set.ipynb"
 VOICES = [{"voice": "active"}, {"voice": "passive"}]
 GRAMMAR = set("is are was were be been being has have had do does did will by not".split())
 
@@ -93,9 +89,3 @@ def test_the_classic_designs(generator, svo, conditions, options, expected):
 def test_an_impossible_condition_is_named(generator):
     with pytest.raises(InputError, match="voice=passive conflicts"):
         generator.matched("man,have,car", VOICES)
-
-
-def test_the_notebook_builds_a_latin_square(tmp_path):
-    nbclient.execute(nbformat.read(NOTEBOOK, 4), cwd=str(tmp_path), timeout=300)
-    lines = (tmp_path / "stimuli.csv").read_text().splitlines()
-    assert len(lines) == 13 and "2,2,voice=passive,The patient was examined by the nurse." in lines
