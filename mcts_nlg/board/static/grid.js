@@ -1,9 +1,21 @@
 // The plane around one structure: its grid of trees, and the cell that the user points at.
 
 import { Asker } from "./asking.js";
-import { byId, drawing, element, hue, markCurrent, moveByArrows, tokens } from "./elements.js";
+import { byId, drawing, element, hue, markCurrent, moveByArrows, svgElement, tokens } from "./elements.js";
 import { showChanges, showMeasures, showTree } from "./elements.js";
 import { surface } from "./surface.js";
+
+const LABEL_MIDDLE = 4; // above its baseline
+
+/** A cell is too small for labels, and 81 trees' labels are slow to lay out, so each becomes a dot. */
+function outline(view) {
+  const drawn = drawing(view);
+  const labels = [...drawn.querySelectorAll("text")];
+  const dots = labels.map((label) => `M${label.getAttribute("x")} ${label.getAttribute("y") - LABEL_MIDDLE}h0`);
+  for (const label of labels) label.remove();
+  drawn.append(svgElement("path", { class: "dots", d: dots.join("") }));
+  return drawn;
+}
 
 export class GridView {
   grid = null;
@@ -35,7 +47,7 @@ export class GridView {
     byId("plane").classList.remove("stale");
     byId("step").textContent = `steps of ${grid.step.toPrecision(3)}`;
     cells.style.setProperty("--side", this.side);
-    const drawings = grid.trees.map(drawing);
+    const drawings = grid.trees.map(outline);
     cells.replaceChildren(...grid.cells.map((tree, cell) => this.button(cell, drawings[tree].cloneNode(true))));
     cells.children[middle].classList.add("centre");
     this.showCell(middle);
