@@ -2,13 +2,16 @@
 
     python -m benchmarks.board [--picture docs/images/syntax-tab.png]
 
-A time is wall time in the page, from a field's change to the first frame that shows the answer. It needs chromium.
+A wait runs from a field's change to the first frame that shows the answer. Beside it is the CPU time that TensorBoard
+and the whole browser used meanwhile, which other jobs on the machine change far less. It needs chromium.
 """
 
 import argparse
 import itertools
 import statistics
 import tempfile
+
+import psutil
 
 from benchmarks.browser import LAPTOP, chromium, open_tab, tensorboard
 from gvae.cli.display import table
@@ -52,12 +55,22 @@ def time_changes(tab):
         tab.goto(tab.url)
         tab.wait_for_selector("#said:not(:empty)")
         tab.get_by_label(view).check()
-        times = []
+        waits, work = [], []
         for value in values:
             tab.wait_for_timeout(_SETTLE_MS)
-            times.append(tab.evaluate(_TIME_ONE_CHANGE, [field, value, shown]))
-        warm = times[1:]
-        yield name, len(warm), f"{statistics.median(warm):.0f} ms", f"{max(warm):.0f} ms"
+            processes = psutil.Process().children(recursive=True)
+            before = cpu_milliseconds(processes)
+            waits.append(tab.evaluate(_TIME_ONE_CHANGE, [field, value, shown]))
+            work.append(cpu_milliseconds(processes) - before)
+        yield name, median_and_most(waits[1:]), median_and_most(work[1:])  # The first try warms up.
+
+
+def cpu_milliseconds(processes):
+    return 1000 * sum(times.user + times.system for times in map(psutil.Process.cpu_times, processes))
+
+
+def median_and_most(times):
+    return f"{statistics.median(times):.0f} ({max(times):.0f})"
 
 
 def main():
@@ -70,7 +83,7 @@ def main():
             tab.wait_for_timeout(3 * _SETTLE_MS)
             tab.page.screenshot(path=picture)
         else:
-            print(table(("Change", "Tries", "Median", "Slowest"), list(time_changes(tab))))
+            print(table(("Change", "Wait in ms: median (most)", "CPU in ms"), list(time_changes(tab))))
 
 
 if __name__ == "__main__":

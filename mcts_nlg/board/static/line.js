@@ -33,6 +33,7 @@ export class LineView {
 
   show(line) {
     const last = line.cosines.length - 1;
+    const hadFocus = byId("strip").contains(document.activeElement); // A run in training sends new lines unasked.
     byId("along").max = last;
     if (!this.line) byId("along").value = last / 2;
     this.line = line;
@@ -46,6 +47,7 @@ export class LineView {
     byId("stretches").replaceChildren(...line.stretches.map((stretch, number) => this.band(stretch, number)));
     byId("strip").replaceChildren(...line.stretches.map((stretch, number) => this.card(stretch, number)));
     this.showPoint();
+    if (hadFocus) byId("strip").children[this.stretch].focus();
   }
 
   band(stretch, number) {
