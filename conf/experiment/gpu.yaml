@@ -1,5 +1,5 @@
 # @package _global_
-# How the bundled model was made: a wider code, a larger decoder, and many times the default's trees.
+# For long sentences: a wider code, a larger decoder, and nine times the default's trees. It has not been tuned.
 data:
   n_rules: 512
   batch_size: 1536
