@@ -19,6 +19,10 @@ $(READY): pyproject.toml constraints.txt
 
 demo: $(READY)
 	$(PYTHON) -m mcts_nlg.run +svo=dog,eat,bread
+	$(PYTHON) -m mcts_nlg.run +svo="chef,give,cake,to the boy,in the kitchen" tense=past
+	$(PYTHON) -m mcts_nlg.run +svo="reporter,admit,error; senator,attack,reporter" main=1 use=object-relative
+	$(PYTHON) -m mcts_nlg.run +svo="chef,bake,cake,in the kitchen" ask="in the kitchen"
+	$(PYTHON) -m mcts_nlg.run text="The committee has approved the new budget." voice=passive
 	$(PYTHON) -m mcts_nlg.run +svo=dog,eat,bread like="The cake was baked by a chef." n=3
 	$(PYTHON) -m gvae.similarity a="A boy is riding a horse." b="Two boys ride horses."
 
@@ -47,7 +51,7 @@ bench: $(READY)
 
 quality: $(READY)
 	$(need_data)
-	$(PYTHON) -m benchmarks.coverage --data "$(DATA)"
+	$(PYTHON) -m benchmarks.content --data "$(DATA)" --judge "$(JUDGE)"
 	$(PYTHON) -m benchmarks.quality --data "$(DATA)" --judge "$(JUDGE)"
 	$(PYTHON) -m benchmarks.steering --data "$(DATA)" --judge "$(JUDGE)"
 

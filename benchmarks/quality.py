@@ -9,7 +9,6 @@ from collections import Counter
 from benchmarks.judging import answered, judged, judging_arguments, read_requests
 from gvae.cli.display import table
 from mcts_nlg import Generator
-from mcts_nlg.english import closed, lexicon
 
 FIGURES = ("roles", "length", "usable", "shapes", "padded", "nll_gap")
 # Written for this benchmark. No caption has any of these subjects.
@@ -21,27 +20,16 @@ notary,certify,affidavit weaver,dye,yarn janitor,disinfect,corridor editor,rejec
 virus,infect,host archaeologist,unearth,urn pharmacist,dispense,medication lobbyist,persuade,legislator
 detective,gather,evidence therapist,counsel,couple hacker,exploit,vulnerability curator,restore,fresco
 physicist,rely on,theorem apprentice,mop up,spill""".replace("rely on", "rely_on").replace("mop up", "mop_up")
-_FUNCTION_WORDS = set("a an the is are was were has have had will be been being by who that there".split())
 
 
-def commonest_addition(rows):
-    """Return the added phrase that the most sentences have, and their share.
-
-    A phrase is a run of added words, cut before each preposition, without its articles and auxiliaries.
-    """
-    counts = Counter()
-    for row in rows:
-        given = " ".join(row["svo"]).split()
-        own = {form for word in given for form in (*lexicon.read_noun(word)[0][:2], *lexicon.read_verb(word)[0][:5])}
-        for text in row["sentences"]:
-            words, phrases = text.lower().replace(",", "").rstrip(".").split(), set()
-            for is_own, group in itertools.groupby(words, lambda word, own=own: word in own):
-                run = [] if is_own else [word for word in group if word not in _FUNCTION_WORDS]
-                starts = sorted({0, *(place for place, word in enumerate(run) if word in closed.PREPOSITIONS)})
-                phrases |= {" ".join(run[a:b]) for a, b in itertools.pairwise([*starts, len(run)])}
-            counts.update(phrases - closed.PREPOSITIONS - {""})
-    phrase, count = counts.most_common(1)[0]
-    return phrase, count / sum(len(row["sentences"]) for row in rows)
+def commonest_addition(generator, requests):
+    """Return the noun that is added to the most sentences, and their share."""
+    sentences = [each for request in requests for each in generator.generate(request["svo"], length=(8, 10))]
+    nouns = Counter()
+    for sentence in sentences:
+        nouns.update({leaf.word for leaf in sentence.tree.leaves() if leaf.label[:2] == "NN"} & set(sentence.added))
+    noun, count = [*nouns.most_common(1), ("", 0)][0]
+    return noun, count / len(sentences)
 
 
 def main():
@@ -69,11 +57,8 @@ def main():
             ([name, *(f.get(k, "") for k in FIGURES)] for name, f in zip(sets, figures, strict=True)),
         )
     )
-    print(
-        "\nThe commonest added phrase is {!r}, in {:.1%} of the sentences.".format(
-            *commonest_addition(next(iter(answers.values())))
-        )
-    )
+    noun, share = commonest_addition(generator, unseen)
+    print(f"\nFor words that captions lack, at 8-10 words, the commonest added noun is {noun!r}, in {share:.1%}.")
     lengths = itertools.product(requests, range(8, 17))
     singles = answered(generator, [{"svo": request["svo"], "length": length, "n": 1} for request, length in lengths])
     n_refused = sum(not row["sentences"] for row in singles)

@@ -7,17 +7,19 @@ Each variant's batches are scaled until it takes the default's CPU time on the v
 
 import copy
 import time
+from statistics import mean
 
 import torch
-from mcts_nlg.grammar.clause import read_clause
 
 from benchmarks.judging import answered, judged, judging_arguments, read_requests
 from gvae import SyntaxSpace
 from gvae.cli.display import table
 from mcts_nlg import Generator
+from mcts_nlg.request.options import read_request
 from mcts_nlg.request.settings import read_group
 from mcts_nlg.stored.model import Model
 
+N_SAMPLES = 720  # as many as the search draws in all its rounds
 ALONE = {"rerank": False, "reread": 0}  # Nothing but the guide chooses.
 # A name, whether its GVAE is trained, and its changes to the search and the reward.
 VARIANTS = [
@@ -46,18 +48,32 @@ def timed(generator, requests):
     return answered(generator, requests), (time.process_time() - start) / len(requests)
 
 
-def can_be_exact(model, space, request):
-    """A necessary condition: the example has room for the triple's preposition or direct object, and its compounds."""
-    clause, tree = read_clause(tuple(request["svo"]), model), space.structure(request["like"])
+def has_room(generator, request):
+    """A necessary condition: the example has a place for the triple's preposition or object, and its compounds."""
+    event = generator.content(read_request(request["svo"], {})).events[0]
+    tree = generator.steerer.space.structure(request["like"])
     phrases = [[child.label for child in node.children] for node in tree.nodes() if node.label in ("VP", "SQ")]
-    if clause.link:
+    if event.link:
         has_frame = any("PP" in labels and "NP" not in labels for labels in phrases)
     else:
         has_frame = any("NP" in labels or labels[0] == "VBN" for labels in phrases) or "WDT DT" in " ".join(tree.tags())
     n_compounds = sum(len(part.split()) > 1 for part in request["svo"][::2])
     in_example = sum(sum(c.label.startswith("NN") for c in node.children) > 1 for node in tree.nodes())
-    has_particle = not clause.particle or "RP" in tree.tags()
-    return has_frame and has_particle and in_example >= n_compounds
+    return has_frame and (not event.particle or "RP" in tree.tags()) and in_example >= n_compounds
+
+
+def with_own_reward(model, requests):
+    """Yield the mean of the best reward that the search reaches, and that of sampling as many sentences or more."""
+    settings = read_group("search", "uct")
+    for name, search in (("The search", {}), ("Sampling, then ranking", {"rounds": 1, "round_size": N_SAMPLES})):
+        generator, n_scored = Generator(model, search=settings | search), []
+
+        def distinct_letters(texts, n_scored=n_scored):
+            n_scored.append(len(texts))
+            return [len(set(filter(str.isalpha, text.lower()))) for text in texts]
+
+        best = [generator.generate(row["svo"], n=1, length=(8, 12), score=distinct_letters)[0] for row in requests]
+        yield name, round(sum(n_scored) / len(requests)), mean(sentence.score for sentence in best)
 
 
 def main():
@@ -84,8 +100,11 @@ def main():
         figures = [whole["cut"], whole["exact"], last.get("cut", ""), last.get("exact", "")]
         lines.append([name, f"{1000 * seconds:.0f}", *figures, fluency.get("roles", ""), fluency.get("nll_gap", "")])
     print(table(("Guide", "ms", "cut", "exact", "cut, last 30", "exact, last 30", "roles", "nll_gap"), lines))
-    possible = [can_be_exact(model, space, request) for request in requests]
-    print(f"\nThe example has room for the triple in {sum(possible)} of {len(possible)} rows.")
+    default = Generator(model, space)
+    roomy = [row for row in results["The default"][0] if row["sentences"] and has_room(default, row)]
+    print(f"\nIn {len(roomy)} rows the example has room for the triple: {judged(args.judge, roomy, steering=True)}\n")
+    answerable = [row for row in results["No steering"][0] if row["sentences"]]
+    print(table(("With `score=`", "sentences scored", "best score"), with_own_reward(model, answerable)))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from gvae.errors import InputError, quote
 from mcts_nlg.content import relations
 from mcts_nlg.content.graph import Content, Entity, Event, Phrase, agreement_of
 from mcts_nlg.content.nouns import NounReader
-from mcts_nlg.content.objects import ObjectReader, nesting_of, recipient_link
+from mcts_nlg.content.objects import ObjectReader, is_recipient, nesting_of, recipient_link
 from mcts_nlg.content.parsed import Parse
 from mcts_nlg.content.phrases import PhraseReader, Read, implied_tense, is_ongoing, link_kind, opens_infinitive
 from mcts_nlg.content.predicates import Around, PredicateReader, count_auxiliaries, split_verb
@@ -161,10 +161,10 @@ class _Builder:
             if noun:
                 place = self._entity(noun)
                 has_recipient = any(each.kind == "recipient" for each in phrases)
-                is_recipient = not has_recipient and (recipient_link(event, self.entities[place]),) == phrase.link
+                receives = not has_recipient and is_recipient(event, phrase.link, self.entities[place])
                 kind = (
                     "recipient"
-                    if is_recipient or phrase.kind == "recipient"
+                    if receives or phrase.kind == "recipient"
                     else link_kind(phrase.link, self.entities[place])
                 )
                 can_lead = kind in ("place", "time", "reason") and not self._reader.objects.needs_phrase(

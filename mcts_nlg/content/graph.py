@@ -147,6 +147,16 @@ class Content(NamedTuple):
     def with_event(self, place: int, event: Event) -> "Content":
         return self._replace(events=(*self.events[:place], event, *self.events[place + 1 :]))
 
+    def without_fact(self, place: int) -> "Content":
+        """Drop a fact that has none inside it. Which fact is the main one must still be open."""
+
+        def moved(other: int) -> int:
+            return other - (other > place)
+
+        events = (*self.events[:place], *self.events[place + 1 :])
+        events = tuple(own if own.nested is None else own._replace(nested=moved(own.nested)) for own in events)
+        return self._replace(events=events, facts=tuple(moved(fact) for fact in self.facts if fact != place))
+
     def with_entity(self, place: int, entity: Entity) -> "Content":
         return self._replace(entities=(*self.entities[:place], entity, *self.entities[place + 1 :]))
 

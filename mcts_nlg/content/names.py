@@ -152,6 +152,9 @@ def _takes_the(words: list[str], head: str, kind: str, counts: usage.NameCounts)
             and lexicon.has("noun", lexicon.read_noun(head)[0].singular)
             and not lexicon.has("name", words[0].lower())
         )
+    if words[1:] and words[-1].islower() and usage.is_mostly_name(words[0].lower()):  # "the English language"
+        noun, is_plural = lexicon.read_noun(head)
+        return "count" in noun.traits and not is_plural and kind != "person"
     is_language = len(words) == 1 and lexicon.has("adjective", head)
     is_plain_noun = len(words) == 1 and words[0].istitle() and kind != "region" and not usage.is_mostly_name(head)
     is_unique = counts.the >= _LEAST_THE and counts.the >= _THE_SHARE * (counts.the + counts.bare)

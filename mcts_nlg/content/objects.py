@@ -150,6 +150,8 @@ class ObjectReader:
             for phrase in event.phrases
         ):
             return False
+        if "can_stand_alone" in event.verb.traits and counts.total < frames.WELL_SEEN:
+            return False
         n_active = seen.simple + seen.progressive + seen.participle
         is_listed = "needs_object" in event.verb.traits
         if counts.total < _ENOUGH_USES:
@@ -185,6 +187,13 @@ def recipient_link(event: Event, recipient: Entity, is_certain: bool = False) ->
     if is_certain and is_someone and not link:
         return "" if frames.share(event.verb.base, "object_adjective") else "for"
     return link if is_someone or is_certain or (link == "to" and recipient.noun.kind not in _GOALS) else ""
+
+
+def is_recipient(event: Event, link: tuple[str, ...], entity: Entity) -> bool:
+    """A verb that often has two objects may mark the first by either word: "serves tea to Ann", or "for Ann"."""
+    usual = recipient_link(event, entity)
+    takes_either = bool(usual) and frames.double_object(event.verb.base).readiness == "usual"
+    return link == (usual,) or (link == ("to",) and takes_either)
 
 
 def names_a_role(second: Entity) -> bool:

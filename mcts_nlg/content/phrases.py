@@ -176,7 +176,7 @@ class PhraseReader:
         end = next(
             (place for place in range(1, len(words) - 1) if words[place] in ("that", *closed.PREPOSITIONS)), len(words)
         )
-        bare = [word.rstrip(",") for word in words[:end]]
+        bare = [word.rstrip(",") or word for word in words[:end]]
         head = bare[-1]
         is_participle = allows_participles and usage.main_class(head) in ("verb", "") and _is_participle(head)
         is_described = (

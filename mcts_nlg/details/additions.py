@@ -32,6 +32,7 @@ _NOUN_KINDS = frozenset(
     {"adjective", "trait", "compound", "of", "detail", "attire", "measure", "partner", "owner", "beside", "doing"}
 )
 _LOOKS = frozenset({"attire", "trait", "beside"})  # Only a picture shows these.
+_SENSES = frozenset({"compound"})  # Outside a picture, a "claim" is no "baggage claim".
 _BESIDE_A_STATE = 1e-3  # Whatever is added to "A table is made of wood" may repeat or deny it.
 
 
@@ -103,7 +104,7 @@ class Additions:
         if parts[1] and not anchors[retrieval.OBJECT]:
             anchors[retrieval.OBJECT] = retrieval.UNKNOWN
         banned = [number for word in _own_words(occasion.customs) if (number := term(word))]
-        unseen = frozenset() if occasion.customs.is_pictured or reach == ANY else _LOOKS
+        unseen = frozenset() if occasion.customs.is_pictured else _SENSES if reach == ANY else _SENSES | _LOOKS
         contexts, weights = self._contexts(reach, tuple(closed_kinds(part) | unseen for part in parts))
         if event.is_copula and (event.predicative or not event.link):
             weights = weights * _BESIDE_A_STATE

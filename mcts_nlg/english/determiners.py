@@ -43,6 +43,7 @@ class Setting(NamedTuple):
     is_subject: bool
     may_be_owned: bool  # It is an object that its subject can possess.
     subject_is_plural: bool
+    follows_link: bool = False
 
 
 def countability(noun: Noun, uses: list[int]) -> tuple[bool, bool, bool]:
@@ -87,7 +88,9 @@ def weigh(noun: Noun, is_plural: bool, uses: list[int], with_verb: list[int], se
         for own in (singular, plural):
             own[DEFINITE] = max(own[DEFINITE], _THE_AT_LEAST * max(own[COUNTED], own[BARE]))
     if is_idiom and with_verb[BARE] >= _IDIOM_SHARE * max(_IDIOM_USES, sum(with_verb)) and "count" in noun.traits:
-        singular[COUNTED], plural = 0, plural if is_plural else [0.0] * len(KINDS)  # not "play a baseball"
+        is_thing = setting.follows_link and noun.kind == "artifact"  # "on a TV", but not "play a baseball"
+        singular[COUNTED] = _THE_AT_LEAST * singular[DEFINITE] if is_thing else 0
+        plural = plural if is_plural else [0.0] * len(KINDS)
     total = sum(singular) + sum(plural)
     return Determiners([count / total for count in singular], [count / total for count in plural])
 

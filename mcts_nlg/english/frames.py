@@ -13,7 +13,7 @@ LISTED_SHARE = 0.01  # what a frame counts for if only WordNet has it
 
 # Two objects are usual with this many uses, this share of the verb's uses, and these odds against "to" or "for".
 _LEAST_DATIVES, _DATIVE_SHARE, _DATIVE_ODDS = 3, 0.005, 0.17
-_WELL_SEEN = 300  # With this many uses, prose would show a frame that the verb has.
+WELL_SEEN = 300  # With this many uses, prose would show a frame that the verb has.
 _SYLLABLE = re.compile("[aeiouy]+")
 _LATINATE = re.compile("a[bcdfprst]|co[mn]|de|dis|ex|in|pr[eo]|re|sub|trans")
 
@@ -101,7 +101,7 @@ def double_object(base: str) -> Dative:
     # Verbs of sending take it if they are not from Latin: "ship" does, and "donate" does not.
     is_sending = "dative" in traits and ("two_objects" in traits or (is_short and "needs_object" in traits))
     is_native = is_short or not _LATINATE.match(base)
-    if is_sending and is_native and counts.total < _WELL_SEEN:
+    if is_sending and is_native and counts.total < WELL_SEEN:
         return Dative("rare", link)
     if "two_objects" in traits or (is_short and link == "for" and "seldom_passive" not in traits):
         return Dative("possible", link)

@@ -93,7 +93,7 @@ class Customs:
                 else [0] * N_COLUMNS
             )
         may_be_owned = event.object == place and self._can_own(event, entity)
-        setting = Setting(is_subject, may_be_owned, subject_is_plural)
+        setting = Setting(is_subject, may_be_owned, subject_is_plural, bool(event.link) or event.object != place)
         shares = weigh(entity.noun, entity.is_plural, uses, with_verb, setting)
         for own in shares if not self.is_pictured else ():
             own[BARE] *= _TYPED_BARE

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from gvae.syntax.tree import Tree
 from mcts_nlg.content.graph import Entity, Event
 from mcts_nlg.content.names import as_tree
+from mcts_nlg.content.reference import said_last, sure_pronoun
 from mcts_nlg.english import closed, lexicon, usage
 from mcts_nlg.english.determiners import BARE, COUNTED, DEFINITE, POSSESSED
 from mcts_nlg.english.leaves import COMMA, JOINER, Nodes, leaf, node, plain, words_of
@@ -197,22 +198,8 @@ class NounSlots:
         ]
 
     def _sure_pronoun(self, place: int) -> closed.Pronoun | None:
-        entity = self._entities[place]
-        pronoun = self._customs.pronoun(place, entity.is_plural)
-        is_vague = entity.noun.kind in ("amount", "time") or (
-            pronoun.subject == "they" and entity.is_person and not (entity.is_plural or entity.agreement == "other")
-        )
-        is_unknown = entity.style == "name" and entity.noun.kind == "other"
-        others = [
-            (other, self._customs.pronoun(k, other.is_plural))
-            for k, other in enumerate(self._entities)
-            if k != place and other.noun.kind not in ("amount", "time", "relation")
-        ]
-        is_shared = any(
-            own == pronoun or (entity.is_person and other.is_person and not other.is_plural and own.subject == "they")
-            for other, own in others
-        )
-        return None if is_vague or is_unknown or is_shared else pronoun
+        content = self._customs.content
+        return sure_pronoun(content, place, said_last(content))
 
     def clitic(self, place: int) -> list[Filler]:
         return [Filler(self._given((_clitic(self._entities[place].words),)))]

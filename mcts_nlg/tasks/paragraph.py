@@ -1,5 +1,6 @@
 """Say any number of facts as a paragraph: those of one subject together, and a few to a sentence."""
 
+import itertools
 from collections import deque
 from collections.abc import Iterator
 
@@ -8,8 +9,9 @@ from gvae.syntax.tree import Tree
 from mcts_nlg.content import relations
 from mcts_nlg.content.graph import Content
 from mcts_nlg.content.nouns import closed_class
+from mcts_nlg.content.reference import said_last, sure_pronoun
+from mcts_nlg.english import closed
 from mcts_nlg.english.leaves import leaf, words_of
-from mcts_nlg.english.pronouns import pronoun_for
 from mcts_nlg.grammar.shapes import kind_of
 from mcts_nlg.request.facts import MAX_FACTS, Fact, count_facts
 from mcts_nlg.request.options import Request
@@ -60,10 +62,11 @@ def _groups(whole: Content, facts: tuple[Fact, ...]) -> Iterator[list[Fact]]:
     """Go from each subject that is nobody's object to the things that it leads to, breadth first."""
     by_subject: dict[str, list[Fact]] = {}
     looks: dict[str, list[Fact]] = {}
-    ranks: dict[Fact, bool] = {}
+    ranks: dict[Fact, tuple[bool, bool]] = {}
     for fact, place in dict(zip(facts, whole.facts, strict=True)).items():
         is_short = kind_of(whole.events[place]) in _SHORT_KINDS
-        ranks[fact] = whole.events[place].role == "value"
+        event = whole.events[place]
+        ranks[fact] = event.role == "value", event.verb.participle != closed.BORN  # A life is told from its start.
         (looks if is_short else by_subject).setdefault(_key(str(fact[0] or fact[2])), []).append(fact)
     objects = {_key(str(fact[2])) for own in by_subject.values() for fact in own if fact[0]}
     for root in sorted(by_subject, key=lambda subject: subject in objects):
@@ -171,7 +174,7 @@ class _Reader:
                 content = content.with_entity(place, known)
         if subject is not None and (word := self._pronoun(content, subject)) and (pronoun := closed_class(word)):
             content = content.with_entity(subject, pronoun)
-        return _chained(content)
+        return _chained(_folded(content))
 
     def _pronoun(self, content: Content, subject: int) -> str:
         last, entity = self._last, content.entities[subject]
@@ -180,27 +183,12 @@ class _Reader:
             return ""
         if any(kind_of(event) in _SHORT_KINDS and event.agent == subject for event in content.events):
             return ""
-        return _sure_pronoun(last, before)
+        pronoun = sure_pronoun(last, before)
+        return pronoun.subject if pronoun else ""
 
 
-def _sure_pronoun(content: Content, place: int) -> str:
-    entity = content.entities[place]
-    pronoun = pronoun_for(entity.noun, entity.is_plural or entity.agreement == "other").subject
-    if (entity.is_person and pronoun == "they" and not entity.is_plural) or (
-        entity.style == "name" and entity.noun.kind == "other"
-    ):
-        return ""
-    others = [
-        other
-        for k, other in enumerate(content.entities)
-        if k != place and other.noun.kind not in ("time", "amount", "relation")
-    ]
-    rivals = {pronoun_for(other.noun, other.is_plural).subject for other in others}
-    is_vague = entity.is_person and any(
-        other.is_person and pronoun_for(other.noun, other.is_plural).subject == "they" and not other.is_plural
-        for other in others
-    )
-    return "" if pronoun in rivals or is_vague else pronoun
+def _has_pronoun(content: Content, place: int) -> bool:
+    return bool(content.entities[place].pronoun or sure_pronoun(content, place, said_last(content)))
 
 
 def _subject(content: Content, fact: int) -> int | None:
@@ -211,6 +199,17 @@ def _subject(content: Content, fact: int) -> int | None:
     return event.object if event.voice == "passive" or event.agent is None else event.agent
 
 
+def _folded(content: Content) -> Content:
+    """Say "was born in Leeds" and "was born on 1 May" with one verb."""
+    for first, second in itertools.combinations(content.facts, 2):
+        own, other = content.events[first], content.events[second]
+        kinds = [phrase.kind for phrase in own.phrases + other.phrases]
+        is_twin = own._replace(phrases=()) == other._replace(phrases=()) and own.nested is None
+        if is_twin and sorted(kinds) == ["place", "time"] and own.phrases and other.phrases:
+            return content.with_event(first, own._replace(phrases=own.phrases + other.phrases)).without_fact(second)
+    return content
+
+
 def _chained(content: Content) -> Content:
     """Join the subject's facts by "and": its verbs first, and then each relation, such as "his club", as a clause."""
     subject = _subject(content, content.facts[0])
@@ -219,6 +218,12 @@ def _chained(content: Content) -> Content:
         for place in content.facts
         if kind_of(content.events[place]) not in _SHORT_KINDS and _subject(content, place) == subject
     ]
+    values = [place for place in own if content.events[place].role == "value"]
+    leads_on = any(
+        _subject(content, fact) == content.events[place].object for fact in content.facts for place in values
+    )
+    if subject is not None and len(own) > len(values) > 0 and not leads_on and not _has_pronoun(content, subject):
+        own = [place for place in own if place not in values]  # "Bo, whose club is Ajax, was born in Gouda."
     for place in own[1:]:
         event = content.events[place]
         content = content.with_event(

@@ -207,11 +207,11 @@ def _verbs(table: dict[str, list[list[str]]], usage: Usage) -> Iterator[Line]:
     irregular = defaultdict(list)
     for base in sorted(set(table) | {word for word in wordnet.all_lemma_names("v") if _PLAIN.fullmatch(word)}):
         past, participle, ing, third = (table.get(base, []) + [[]] * 4)[:4]
-        main_past = _PASTS.get(base) or _usual(past or [spelling.add_ed(base)], base, usage, "any")
+        main_past = _PASTS.get(base) or _past(past or [spelling.add_ed(base)], base, usage)
         forms = [
             (third or [spelling.add_s(base)])[0],
             main_past,
-            _PARTICIPLES.get(base) or _usual(participle or past or [main_past], base, usage, "after_be"),
+            _PARTICIPLES.get(base) or _participle(participle or [main_past], main_past, usage),
             (ing or [spelling.add_ing(base)])[0],
         ]
         for form in {*past, *participle, *ing, *third, *forms} - {base}:
@@ -225,11 +225,17 @@ def _verbs(table: dict[str, list[list[str]]], usage: Usage) -> Iterator[Line]:
     yield from _telling_objects({base: table[base] for base in irregular if base in table})
 
 
-def _usual(spellings: list[str], base: str, usage: Usage, use: str) -> str:
-    """Return the table's first spelling, unless people write the regular one more often: "blessed", not "blest"."""
+def _past(spellings: list[str], base: str, usage: Usage) -> str:
+    """Return the table's first spelling, unless people write the regular one more often."""
     regular = spelling.add_ed(base)
-    is_commoner = usage[use, regular] > usage[use, spellings[0]] and spellings[0] != base
+    is_commoner = usage["any", regular] > usage["any", spellings[0]] and spellings[0] != base
     return regular if regular in spellings and is_commoner else spellings[0]
+
+
+def _participle(spellings: list[str], past: str, usage: Usage) -> str:
+    """A regular past is the participle too, unless people write another more often: "shown", but not "blest"."""
+    is_commoner = spellings[0].endswith("n") and usage["after_be", spellings[0]] > usage["after_be", past]
+    return past if past.endswith("ed") and not is_commoner else spellings[0]
 
 
 def _telling_objects(verbs: dict[str, list[list[str]]]) -> Iterator[Line]:
@@ -264,6 +270,8 @@ def _verb_traits(base: str, forms: list[str], usage: Usage) -> list[str]:
     if frames <= _TRANSITIVE_FRAMES and not frames & _INTRANSITIVE_FRAMES:
         traits.append("needs_object")
     listed = {frame for lemma in senses for frame in lemma.frame_ids()}
+    if "needs_object" in traits and listed & _INTRANSITIVE_FRAMES:
+        traits.append("can_stand_alone")  # in a rarer sense: "The balloon inflates."
     return traits + [name for name, numbers in _FRAMES.items() if numbers & listed]
 
 
