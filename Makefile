@@ -59,7 +59,8 @@ quality: $(READY)
 models: $(READY)
 	$(need_data)
 	$(PYTHON) -m gvae.train_parser input="$(DATA)" output=gvae/bundled/parser overwrite=true
-	$(PYTHON) -m mcts_nlg.build_lexicon path="$(NLTK_DATA)" output=mcts_nlg/bundled/lexicon overwrite=true
+	$(PYTHON) -m mcts_nlg.build_lexicon path="$(NLTK_DATA)" prose="$(DATA)/prose.train.tsv.gz" \
+		captions="$(DATA)/coco.train.tsv.gz" output=mcts_nlg/bundled/lexicon overwrite=true
 	mkdir -p build && cat "$(DATA)/coco.train.tsv.gz" "$(DATA)/snli.train.tsv.gz" > build/captions.tsv.gz
 	$(PYTHON) -m mcts_nlg.fit data.path=build/captions.tsv.gz output=mcts_nlg/bundled/generator overwrite=true
 	$(PYTHON) -m mcts_nlg.skeletons output=data

@@ -19,6 +19,8 @@ def main(settings: Settings) -> None:
 
     if not settings.output:
         raise InputError("Name the folder to write, as output=my_lexicon.")
+    if not settings.prose:
+        raise InputError("Name a treebank of general prose, as prose=my_trees.tsv. The verbs' frames come from it.")
     check_vacant(settings.output, settings.overwrite)
     prose, captions = (
         progress(read_trees(path) if path else (), "trees") for path in (settings.prose, settings.captions)

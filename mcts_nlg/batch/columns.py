@@ -174,4 +174,4 @@ def _names_for(cells: Cells) -> list[str] | None:
     return None if is_sentence else list(PARTS)
 
 
-_COLUMNS = Columns("the columns subject, verb and object", _is_header, _names_for)
+_COLUMNS = Columns("the columns subject, verb and object, or text", _is_header, _names_for)

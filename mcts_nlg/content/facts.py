@@ -10,9 +10,10 @@ from mcts_nlg.content.graph import Content, Entity, Event, Phrase, agreement_of
 from mcts_nlg.content.nouns import NounReader
 from mcts_nlg.content.objects import ObjectReader, is_recipient, nesting_of, recipient_link
 from mcts_nlg.content.parsed import Parse
-from mcts_nlg.content.phrases import PhraseReader, Read, implied_tense, is_ongoing, link_kind, opens_infinitive
+from mcts_nlg.content.phrases import PhraseReader, Read, implied_tense, link_kind
 from mcts_nlg.content.predicates import Around, PredicateReader, count_auxiliaries, split_verb
 from mcts_nlg.content.roles import with_roles
+from mcts_nlg.content.runs import is_ongoing, opens_infinitive
 from mcts_nlg.content.words import can_be, is_adjective, is_link_start
 from mcts_nlg.english import closed, lexicon, usage
 from mcts_nlg.english.leaves import leaf
@@ -64,7 +65,10 @@ class _Builder:
         """Add a fact, and return the place of its event."""
         subject, verb, target, *further = _without_capitals(fact)
         assert isinstance(subject, str) and isinstance(verb, str)
-        words = split_verb(self._wordings.get(verb.lower()) or relations.spelt_out(verb))
+        wording = self._wordings.get(verb.lower(), "")
+        words = split_verb(wording or relations.spelt_out(verb))
+        if wording and words[0] in ("a", "an", "the") and words[1:] and words[-1] not in closed.PREPOSITIONS:
+            words = ["has", *words[1:]]  # "the old school" names the relation.
         self._in_fact = set()
         is_known = bool(self._reader.model.verb_uses(lexicon.read_verb(words[0])[0].base).total)
         noun = (

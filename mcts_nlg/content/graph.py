@@ -103,6 +103,12 @@ class Event(NamedTuple):
     def is_copula(self) -> bool:
         return self.verb.base == "be"
 
+    def having(self, *constructions: str) -> "Event":
+        return self._replace(had=self.had.union(constructions))
+
+    def with_phrase(self, phrase: Phrase) -> "Event":
+        return self._replace(phrases=(*self.phrases, phrase))
+
     @property
     def predicate(self) -> str:
         """The name by which counts know it."""
@@ -179,6 +185,11 @@ class Content(NamedTuple):
             phrase.text if phrase.entity is None else " ".join([*phrase.link, names[phrase.entity]])
             for phrase in event.phrases
         ]
+        if event.role == "value":
+            owner = next(own.agent for own in self.events if own.role == "relation" and own.object == event.agent)
+            return (names[owner or 0], f"has {subject}", target, *phrases)
+        if event.voice == "passive" and event.agent is None and event.object is not None and event.nested is None:
+            return (target, _verb_words(event, self.entities[event.object], is_passive=True), "", *phrases)
         verb = _verb_words(event, None if event.agent is None else self.entities[event.agent])
         if event.nested is not None:
             nested = self._fact(self.events[event.nested], names)
@@ -195,12 +206,12 @@ def agreement_of(entity: Entity, is_plural: bool) -> str:
     return entity.agreement or ("other" if is_plural else "third")
 
 
-def _verb_words(event: Event, agent: Entity | None) -> str:
-    """Return the verb in the active, with all that it marks."""
-    agreement = agreement_of(agent, agent.is_plural) if agent else "third"
+def _verb_words(event: Event, subject: Entity | None, is_passive: bool = False) -> str:
+    """Return the verb with all that it marks."""
+    agreement = agreement_of(subject, subject.is_plural) if subject else "third"
     tense, aspect = event.tense or ("present" if event.modal else "bare"), event.aspect or "simple"
     group = verb_group(
-        Predication(tense, aspect, False, event.is_copula, event.modal, event.negation, agreement, False, "")
+        Predication(tense, aspect, is_passive, event.is_copula, event.modal, event.negation, agreement, False, "")
     )
     verbs = f" {event.conjunction} ".join(inflected(verb, group.form).word or "" for verb in event.verbs if group.form)
     auxiliaries = text_of([*group.operator, *group.negation, *group.auxiliaries])

@@ -40,13 +40,9 @@ class Layout:
     @property
     def contraction(self) -> str:
         first = [*self.auxiliaries, *self.verbs][0].word or ""
-        return (
-            "negative"
-            if self.negation and plain(self.negation.word) == "n't"
-            else "subject"
-            if first[0] == JOINER
-            else ""
-        )
+        if self.negation and plain(self.negation.word) == "n't":
+            return "negative"
+        return "subject" if first[0] == JOINER else ""
 
 
 def _is_perfect(word: str, following: list[Tree], rest: list[Tree]) -> bool:

@@ -6,7 +6,8 @@ from gvae.errors import InputError, quote
 from mcts_nlg.content import names
 from mcts_nlg.content.graph import Entity, Event, Phrase
 from mcts_nlg.content.nouns import NounReader
-from mcts_nlg.content.phrases import PhraseReader, Read, holds_verb
+from mcts_nlg.content.phrases import PhraseReader, Read
+from mcts_nlg.content.runs import holds_verb
 from mcts_nlg.content.words import is_adjective, is_noun_like
 from mcts_nlg.english import closed, frames, lexicon, usage
 from mcts_nlg.stored.model import Model
@@ -122,15 +123,8 @@ class ObjectReader:
         )
         if event.agent is None and not has_passive:
             raise InputError(f"With no subject, {quote(text)} needs a passive, and it has none here. Give a subject.")
-        if (
-            event.link
-            and event.link[0] in closed.DETERMINERS
-            and not event.is_copula
-            and holds_verb(list(event.link))
-            or event.is_copula
-            and holds_verb(list(event.link))
-            and "to" not in event.link
-        ):
+        is_open = "to" not in event.link if event.is_copula else bool(closed.DETERMINERS.keys() & set(event.link[:1]))
+        if is_open and holds_verb(list(event.link)):
             raise InputError(f"Cannot read {quote(text)} as a verb. To rewrite a sentence, give it as text=.")
         if not is_complete and (event.link or not has_complement) and self._needs_object(event):
             raise InputError(f"{quote(text)} needs an object. Give subject,verb,object, as in dog,eat,bread.")
@@ -209,15 +203,11 @@ def nesting_of(event: Event, nested: Event, asks: bool) -> str:
     is_marked = bool(nested.tense or nested.modal)
     if event.object is not None:
         is_controlled = nested.agent == event.object and not is_marked and object_to
-        return (
-            "question"
-            if asks and whether
-            else "to"
-            if is_controlled
-            else "whether"
-            if whether > frames.share(event.verb.base, "object_that")
-            else "that"
-        )
+        if asks and whether:
+            return "question"
+        if is_controlled:
+            return "to"
+        return "whether" if whether > frames.share(event.verb.base, "object_that") else "that"
     if asks and whether > _ASKING * that:
         return "question"
     if event.link:

@@ -9,11 +9,10 @@ from mcts_nlg.content import names
 from mcts_nlg.content.graph import Entity, Phrase
 from mcts_nlg.content.nouns import NounReader
 from mcts_nlg.content.parsed import Parse, parse_part
+from mcts_nlg.content.runs import can_be_participle, holds_verb, is_infinitive, is_ongoing, is_said, is_time
 from mcts_nlg.content.words import (
     can_be,
-    is_adjective,
     is_adverb,
-    is_finite_verb,
     is_link_start,
     link_length,
     link_nodes,
@@ -28,7 +27,6 @@ _OFTEN = 0.15  # An adverb may move to a place where this share of its uses stan
 _ADJECTIVE_SHARE = 0.3  # of a word's uses, for "is X" to describe rather than name
 _ADVERB_SHARE = 0.1  # likewise for "home" after a verb that takes no object
 _INTRANSITIVE = 0.7
-_NOUN_SHARE = 0.1
 _LAST_PAST_YEAR = 2025
 
 
@@ -96,7 +94,7 @@ class PhraseReader:
             and not all(map(is_adverb, words[1:]))
         ):
             return Read(_movable(text, closed.SUBORDINATORS[first], self._clause("They left", text, "SBAR")))
-        if first == "to" and words[1:] and _is_infinitive(words[1:]):
+        if first == "to" and words[1:] and is_infinitive(words[1:]):
             return Read(Phrase(text, "reason", self._infinitive(words)))
         if words[1:] and is_link_start(words):
             size = link_length(words)
@@ -108,7 +106,7 @@ class PhraseReader:
             ):
                 return Read(_movable(text, "other", self._clause("They left", text, "PP")))
             return Read(Phrase(text, "other", link=with_articles(words[:size])), " ".join(words[size:]))
-        if _is_time(words):
+        if is_time(words):
             return Read(_movable(text, "time", (self._time(words),)))
         if all(is_adverb(word) or word in closed.CONJUNCTIONS or word in closed.PLACE_ADVERBS for word in words):
             return Read(adverb_phrase(words))
@@ -143,10 +141,10 @@ class PhraseReader:
         readers: list[Callable[[], Nodes | None]] = [
             lambda: (
                 self._infinitive(words)
-                if first == "to" and words[1:] and _is_infinitive(words[1:], takes("to"))
+                if first == "to" and words[1:] and is_infinitive(words[1:], takes("to"))
                 else None
             ),
-            lambda: self._said(words) if _is_said(words, takes("that") or takes("whether")) else None,
+            lambda: self._said(words) if is_said(words, takes("that") or takes("whether")) else None,
             lambda: self._ongoing(words, verb) if is_ongoing(first) and (takes("ing") or verb.base == "go") else None,
             lambda: self._adjective(words, _ADJECTIVE_SHARE if _is_linking(verb) else 1, verb.base == "be"),
         ]
@@ -157,7 +155,7 @@ class PhraseReader:
         )
         is_intransitive = verb.base == "be" or frames.intransitive_share(verb.base) > _INTRANSITIVE
         if is_rough or (
-            _is_time(words) and first not in closed.TIME_WORDS and not is_intransitive and words[-1] != "ago"
+            is_time(words) and first not in closed.TIME_WORDS and not is_intransitive and words[-1] != "ago"
         ):
             return None
         if len(words) == 1 and not is_intransitive and can_be(first, "noun") and first not in closed.TIME_WORDS:
@@ -169,7 +167,7 @@ class PhraseReader:
             and first not in closed.DETERMINERS
         ):
             return self.adjunct(text) or Read(adverb_phrase(words, "end"))
-        return self.adjunct(text) if first not in closed.DETERMINERS or _is_time(words) and is_intransitive else None
+        return self.adjunct(text) if first not in closed.DETERMINERS or is_time(words) and is_intransitive else None
 
     def _adjective(self, words: list[str], least: float, allows_participles: bool = False) -> Nodes | None:
         """Read "very happy", "black and white", "afraid of dogs" or "happy to help"."""
@@ -178,32 +176,13 @@ class PhraseReader:
         )
         bare = [word.rstrip(",") or word for word in words[:end]]
         head = bare[-1]
-        is_participle = allows_participles and usage.main_class(head) in ("verb", "") and _is_participle(head)
-        is_described = (
-            can_be(head.lower(), "adjective", least) or is_participle or (head in closed.COLOURS and least < 1)
-        )
-        is_described = is_described or (
-            least < 1
-            and (
-                words[end : end + 1] == ["than"]
-                or (head.endswith("er") and not can_be(head, "noun", 0) and not can_be(head, "verb", 0))
-            )
-        )
-        is_age = (
-            end > 1 and lexicon.read_noun(bare[-2])[1] and (names.is_figure(bare[0]) or bare[0] in closed.NUMERALS)
-        )  # "5 years old"
-        leads = all(
-            word in ("more", "most", "less")
-            or word not in closed.DETERMINERS
-            and modifier_tag(word) in ("RB", "JJ", "CC", "VBN")
-            for word in bare[:-1]
-        )
-        if (
-            not is_described
-            or head in closed.DETERMINERS
-            or not (leads or is_age)
-            or (not head.islower() and usage.is_mostly_name(head) and not lexicon.has("adjective", head.lower()))
-        ):
+        is_participle = allows_participles and usage.main_class(head) in ("verb", "") and can_be_participle(head)
+        is_compared = words[end : end + 1] == ["than"] or (head.endswith("er") and not _is_noun_or_verb(head))
+        is_likely = least < 1 and (head in closed.COLOURS or is_compared)
+        is_name = not head.islower() and usage.is_mostly_name(head) and not lexicon.has("adjective", head.lower())
+        if not (can_be(head.lower(), "adjective", least) or is_participle or is_likely):
+            return None
+        if is_name or head in closed.DETERMINERS or not _can_grade(bare[:-1]):
             return None
         tag = ("VBG" if head.endswith("ing") else "VBN") if is_participle else "JJ"
         leaves = (*(leaf(modifier_tag(word.rstrip(",")), word) for word in words[: end - 1]), leaf(tag, head))
@@ -215,7 +194,7 @@ class PhraseReader:
         if not words:
             return ()
         size = link_length(words) if is_link_start(words) and words[1:] else 0
-        if not holds_verb(words) and not (words[0] == "to" and _is_infinitive(words[1:] or [""])):
+        if not holds_verb(words) and not (words[0] == "to" and is_infinitive(words[1:] or [""])):
             if all(is_adverb(word) or word in closed.PARTICLES | closed.PLACE_ADVERBS for word in words):
                 return (node("ADVP", *(leaf("RB", word) for word in words)),)
             if not size and (described := self._adjective(words, 1 / 2)):
@@ -290,17 +269,16 @@ def implied_tense(phrases: tuple[Phrase, ...], linked: list[Entity]) -> str:
     return next(filter(None, map(closed.TIME_WORDS.get, words)), "past" if is_history else "")
 
 
-def opens_infinitive(verb: list[str], words: list[str]) -> bool:
-    """Do `words` follow the "to" of "is able to" or "has to", rather than that of "goes to"?"""
-    base = lexicon.read_verb(verb[-1])[-1].base
-    is_expected = verb[-1] in closed.INFINITIVE_ADJECTIVES or frames.share(base, "to") > frames.link_counts(
-        base, "to"
-    ).preposition / (frames.frame_counts(base).total + 1)
-    return (
-        not is_link_start([*verb, "to"][-2:]) and _is_infinitive(words, is_expected)
-        if verb[-1] != "about"
-        else _is_infinitive(words, True)
-    )
+def _is_noun_or_verb(word: str) -> bool:
+    return can_be(word, "noun", 0) or can_be(word, "verb", 0)
+
+
+def _can_grade(words: list[str]) -> bool:
+    """Can these words stand before an adjective, as "very", "black and" and "5 years" can?"""
+    if words and lexicon.read_noun(words[-1])[1] and (names.is_figure(words[0]) or words[0] in closed.NUMERALS):
+        return True
+    others = (word for word in words if word not in ("more", "most", "less"))
+    return all(word not in closed.DETERMINERS and modifier_tag(word) in ("RB", "JJ", "CC", "VBN") for word in others)
 
 
 def _movable(text: str, kind: str, nodes: Nodes) -> Phrase:
@@ -309,81 +287,3 @@ def _movable(text: str, kind: str, nodes: Nodes) -> Phrase:
 
 def _is_linking(verb: Verb) -> bool:
     return verb.base == "be" or frames.share(verb.base, "adjective") > frames.LISTED_SHARE
-
-
-def _is_time(words: list[str]) -> bool:
-    is_span = lexicon.read_noun(words[-1].lower())[0].kind == "time" or words[-1] in ("time", "times")
-    if len(words) == 1:
-        return words[0] in closed.TIME_WORDS and words[0] not in closed.DETERMINERS and not is_adjective(words[0])
-    return words[-1] == "ago" or (
-        is_span and len(words) <= 3 and (words[0] in closed.TIME_WORDS or words[-1] == "times")
-    )
-
-
-def is_ongoing(word: str) -> bool:
-    return word == lexicon.read_verb(word)[0].ing and can_be(word, "verb", 0)
-
-
-def _is_participle(word: str) -> bool:
-    verb = lexicon.read_verb(word)[-1]
-    return word in (verb.participle, verb.ing) and word != verb.base
-
-
-def _is_infinitive(words: list[str], is_expected: bool = False) -> bool:
-    """After "to", is this "work hard" or "leave", rather than "school"?"""
-    if not lexicon.has("verb", words[0]):
-        return False
-    has_object = bool(words[1:]) and (words[1] in closed.DETERMINERS or words[1] in closed.PRONOUNS)
-    return (
-        has_object or usage.main_class(words[0]) == "verb" or (is_expected and can_be(words[0], "verb", _ADVERB_SHARE))
-    )
-
-
-def holds_verb(words: list[str]) -> bool:
-    """Is there a verb in these words? "Broken" is none in "the broken cup", nor is "sign" in "stop sign"."""
-    return any(_is_verb_after(before, word) for before, word in zip(["", *words], words, strict=False))
-
-
-def _is_verb_after(before: str, word: str) -> bool:
-    if not before:
-        return (
-            is_finite_verb(word)
-            and not can_be(word, "noun", _NOUN_SHARE)
-            or is_ongoing(word)
-            and usage.main_class(word) == "verb"
-        )
-    if before in closed.PRONOUNS.keys() - {"her"}:
-        return can_be(word, "verb", 0) or is_finite_verb(word)
-    if before in (closed.DETERMINERS.keys() - {"that", "this"}) | (closed.PREPOSITIONS - {"to"}) or is_adjective(
-        before
-    ):
-        return False
-    is_bare = (
-        word == lexicon.read_verb(word)[0].base
-        and word not in closed.AUXILIARIES
-        and word != lexicon.read_verb(word)[-1].past
-    )
-    has_subject = before in ("to", *closed.RELATIVE_WORDS) or lexicon.read_noun(before.lower())[1]
-    return is_finite_verb(word) and (has_subject or not is_bare)
-
-
-def _is_said(words: list[str], is_expected: bool) -> bool:
-    """Is this a clause, as in "that it rains", "why she left" or "it rains"?"""
-    if words[0] in ("that", "whether", "if", *closed.QUESTION_WORDS) and words[1:]:
-        return (is_expected or words[0] not in closed.SUBORDINATORS) and (holds_verb(words[1:]) or words[1] == "to")
-    is_relative = any(word in closed.RELATIVE_WORDS or word == "to" for word in words)
-    verb = next((place for place in range(1, len(words)) if holds_verb(words[: place + 1])), 0)
-    has_two_subjects = any(word in closed.DETERMINERS for word in words[1:verb])
-    is_finite = (
-        verb > 0
-        and words[verb] != lexicon.read_verb(words[verb])[-1].participle
-        or words[verb] == lexicon.read_verb(words[verb])[-1].past
-    )
-    return (
-        is_expected
-        and verb > 0
-        and is_finite
-        and not has_two_subjects
-        and words[verb + 1 : verb + 2] != ["by"]
-        and not (is_relative and any(w in closed.RELATIVE_WORDS or w == "to" for w in words[:verb]))
-    )

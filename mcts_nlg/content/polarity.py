@@ -21,7 +21,8 @@ def with_polarity(content: Content, request: Request) -> Content:
     is_negated = bool(event.negation) if request.negated is None else request.negated
     was_open = bool(event.negation) or content.form == "question"
     is_open = is_negated or (request.form or content.form) == "question"
-    subject = event.object if "passive" in event.had else event.agent
+    is_passive = request.voice == "passive" if request.voice else "passive" in event.had
+    subject = event.object if is_passive else event.agent
     following = [
         place for place in (event.agent, event.object, *(each.entity for each in event.phrases)) if place is not None
     ]
@@ -51,7 +52,7 @@ def with_polarity(content: Content, request: Request) -> Content:
 
 
 def _check_negatives(content: Content, entities: list[int], request: Request) -> None:
-    """ "Nobody came" is negative already, and in a way that no auxiliary can add to or take back."""
+    """A text such as "Nobody came" is negative in a way that no auxiliary can add to or take back."""
     phrases = content.events[content.main or 0].phrases
     parts = [content.entities[place].determiner + content.entities[place].words for place in entities]
     said = [

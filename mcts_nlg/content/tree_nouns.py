@@ -8,6 +8,7 @@ from mcts_nlg.english import closed, lexicon
 from mcts_nlg.english.leaves import JOINER, Nodes, leaf, plain, text_of, words_of
 
 _DETERMINER_TAGS = ("DT", "PDT", "PRP$", "CD", "QP", "NP")
+_ORDINALS = ("first", "last", "latter", "former", "same", "other")
 
 
 def entity_of(phrase: Tree) -> Entity:
@@ -36,21 +37,9 @@ def entity_of(phrase: Tree) -> Entity:
             text, [(each.word or "").strip(JOINER) for each in phrase.leaves()[size:]] or [text], phrase.children[:size]
         )
         return Entity(text, "name", phrase.children, noun=name.noun, agreement="other" if name.is_plural else "third")
-    kind = (
-        "amount"
-        if {"CD", "$"}.issuperset(phrase.tags())
-        else lexicon.read_noun(plain(head.word))[0].kind
-        if head.is_leaf
-        else "other"
-    )
-    return Entity(
-        text,
-        "fixed",
-        phrase.children,
-        noun=NO_NOUN._replace(kind=kind),
-        agreement=_agreement(phrase),
-        label=phrase.label,
-    )
+    kind = lexicon.read_noun(plain(head.word))[0].kind if head.is_leaf else "other"
+    noun = NO_NOUN._replace(kind="amount" if {"CD", "$"}.issuperset(phrase.tags()) else kind)
+    return Entity(text, "fixed", phrase.children, noun=noun, agreement=_agreement(phrase), label=phrase.label)
 
 
 def _split(phrase: Tree) -> tuple[Tree, Nodes]:
@@ -102,73 +91,49 @@ def _common(text: str, core: Tree, tail: Nodes) -> Entity:
 
 def _agreement(phrase: Tree) -> str:
     """Return "third" or "other", as the verb would have it after this subject."""
+    return "other" if _is_many(phrase) else "third"
+
+
+def _is_many(phrase: Tree) -> bool:
     if phrase.label not in ("NP", "WHNP"):
-        return "third"
+        return False
     if _is_joined(phrase):
         conjunction = next(plain(each.leaves()[0].word) for each in phrase.children if each.label in ("CC", "CONJP"))
-        nominals = [each for each in phrase.children if each.label == "NP"]
-        return (
-            "other"
-            if conjunction == "and"
-            else _agreement(nominals[-1] if nominals else Tree("NP", phrase.children[-1:]))
-        )
+        nominals = [each for each in phrase.children if each.label == "NP"] or [Tree("NP", phrase.children[-1:])]
+        return conjunction == "and" or _is_many(nominals[-1])
     core, tail = _split(phrase)
-    if core is not phrase:
-        words = words_of([core])
-        is_part = (
-            words[-1] in closed.PARTITIVES
-            or words[-1].removesuffix("s") in closed.FRACTIONS
-            or words[-1] == "number"
-            and words[0] == "a"
-            or words[-1] in ("cent", "couple", "total")
-        )
-        if (
-            is_part
-            and tail
-            and words_of(tail[:1])[0] == "of"
-            and tail[0].children
-            and tail[0].children[-1].label == "NP"
-        ):
-            return _agreement(tail[0].children[-1])
-        return _agreement(core)
+    if core is phrase:
+        return _has_plural_head(phrase)
+    has_whole = (
+        bool(tail) and words_of(tail[:1])[0] == "of" and [each.label for each in tail[0].children[-1:]] == ["NP"]
+    )
+    return _is_many(tail[0].children[-1] if has_whole and _is_part(words_of([core])) else core)
+
+
+def _is_part(words: list[str]) -> bool:
+    """Does what follows "of" decide the number, as in "a lot of dogs" and "two thirds of the cake"?"""
+    is_share = words[-1].removesuffix("s") in closed.FRACTIONS or words[-1] in ("cent", "couple", "total")
+    return is_share or words[-1] in closed.PARTITIVES or (words[0], words[-1]) == ("a", "number")
+
+
+def _has_plural_head(phrase: Tree) -> bool:
     heads = [each for each in phrase.leaves() if each.label.startswith(("NN", "CD", "PRP", "DT", "JJ", "$"))]
     nouns = [each for each in phrase.children if each.label.startswith("NN")]
     head = (nouns or heads or phrase.leaves())[-1]
-    word = plain(head.word)
-    if "$" in phrase.tags() and not nouns or word == "%":
-        return "third"
-    if head.label == "PRP" and word in closed.PRONOUNS:
-        return "third" if closed.PRONOUNS[word].agreement == "third" else "other"
-    if not head.label.startswith("NN"):
-        is_many = (
-            closed.DETERMINERS.get(word) == "plural"
-            or (head.label == "CD" and word not in ("one", "1") and not names.YEAR.fullmatch(word))
-            or word in ("some", "most", "others")
-        )
-        return (
-            "other"
-            if is_many
-            or (
-                head.label == "JJ"
-                and words_of([phrase])[0] == "the"
-                and word not in ("first", "last", "latter", "former", "same", "other")
-            )
-            else "third"
-        )
-    noun, looks_plural = lexicon.read_noun(word)
-    if head.label.startswith("NNP"):
+    tag, word = head.label, plain(head.word)
+    if word == "%" or ("$" in phrase.tags() and not nouns):
+        return False
+    if tag == "PRP" and word in closed.PRONOUNS:
+        return closed.PRONOUNS[word].agreement != "third"
+    if tag.startswith("NNP"):
         spelt = [(each.word or "").strip(JOINER) for each in phrase.leaves() if each.label.startswith("NNP")]
-        return (
-            "other"
-            if names.read_name("", spelt, phrase.children[:1] if phrase.tags()[0] == "DT" else ()).is_plural
-            and head.label == "NNPS"
-            else "third"
-        )
-    is_plural = head.label == "NNS" and (looks_plural or noun.plural == noun.singular or not lexicon.has("noun", word))
-    return (
-        "other"
-        if (is_plural and word != "news")
-        or (looks_plural and not lexicon.has("noun", word))
-        or word in ("people", "police")
-        else "third"
-    )
+        determiner = phrase.children[:1] if phrase.tags()[0] == "DT" else ()
+        return tag == "NNPS" and names.read_name("", spelt, determiner).is_plural
+    if tag.startswith("NN"):
+        noun, looks_plural = lexicon.read_noun(word)
+        is_unknown = not lexicon.has("noun", word)
+        is_plural = tag == "NNS" and word != "news" and (looks_plural or noun.plural == noun.singular or is_unknown)
+        return is_plural or (looks_plural and is_unknown) or word in ("people", "police")
+    is_count = tag == "CD" and word not in ("one", "1") and not names.YEAR.fullmatch(word)
+    is_class = tag == "JJ" and words_of([phrase])[0] == "the" and word not in _ORDINALS  # "the poor"
+    return is_count or is_class or closed.DETERMINERS.get(word) == "plural" or word in ("some", "most", "others")

@@ -11,6 +11,7 @@ from mcts_nlg.english import closed, lexicon, usage
 from mcts_nlg.english.leaves import Nodes, plain, text_of, words_of
 
 _PAUSES = (",", ":")
+_EDGES = {"front", "end"}
 
 
 def is_time(node: Tree) -> bool:
@@ -76,31 +77,28 @@ def _end_of_brackets(nodes: list[Tree], place: int) -> int:
 
 
 def phrase_of(before: Nodes, nodes: Nodes, after: Nodes, place: str) -> Phrase:
-    node, words = nodes[0], words_of(nodes)
-    kind = kind_of(node) if len(nodes) == 1 else "complement"
-    if place != "end" and kind == "complement":
-        kind = (
-            "opener"
-            if place == "front" and (node.label in ("CC", "INTJ", "UH", "IN", "NP") or node.label in MARKS)
-            else "other"
-        )
-    if place == "front" and node.label in ("ADVP", "RB") and words[0] in ("so", "yet", "well"):
+    kind = kind_of(nodes[0]) if len(nodes) == 1 else "complement"
+    if place == "front" and _opens(nodes[0], kind):
         kind = "opener"
-    is_adverb = node.label == "ADVP" and len(words) == 1 and kind != "opener"
-    if is_adverb and (place != "end" or is_manner(words[0]) or kind == "time") and any(usage.place_counts(words[0])):
-        others = tuple(
-            other
-            for other in adverb_places(words[0])
-            if other != place and not (place != "end" != other and place != "front" != other)
-        )
-    elif kind in ("time", "place", "reason") or (node.label == "SBAR" and kind == "other" and words[0] != "as"):
-        others = (
-            ("end",)
-            if place == "front"
-            else ("front",)
-            if place == "end" and node.label != "ADVP" and words[0] != "so"
-            else ()
-        )
-    else:
-        others = ("end",) if place == "front" and node.label == "PP" else ()
+    elif place != "end" and kind == "complement":
+        kind = "other"
+    others = _other_places(nodes[0], words_of(nodes), kind, place)
     return Phrase(text_of(nodes), kind, nodes, place=place, other_places=others, commas=(before, after))
+
+
+def _opens(node: Tree, kind: str) -> bool:
+    """Is it a word such as "but" or "well", which stays first whatever else moves?"""
+    if node.label in ("ADVP", "RB"):
+        return words_of([node])[0] in ("so", "yet", "well")
+    return kind == "complement" and (node.label in ("CC", "INTJ", "UH", "IN", "NP") or node.label in MARKS)
+
+
+def _other_places(node: Tree, words: list[str], kind: str, place: str) -> tuple[str, ...]:
+    """An adverb inside the clause may go to either edge. Other phrases only go from one edge to the other."""
+    is_adverb = node.label == "ADVP" and len(words) == 1 and kind != "opener" and any(usage.place_counts(words[0]))
+    if is_adverb and (place != "end" or is_manner(words[0]) or kind == "time"):
+        return tuple(other for other in adverb_places(words[0]) if other != place and {place, other} & _EDGES)
+    is_free = kind in ("time", "place", "reason") or (node.label == "SBAR" and kind == "other" and words[0] != "as")
+    if place == "front" and (is_free or node.label == "PP"):
+        return ("end",)
+    return ("front",) if place == "end" and is_free and node.label != "ADVP" and words[0] != "so" else ()

@@ -100,6 +100,7 @@ CONJUNCTIONS = {"and", "or"}
 PARTITIVES = set("all some any most none half rest lot lots plenty percent % majority remainder more enough".split())
 FRACTIONS = set("third quarter fifth tenth two-third three-quarter one-third".split())
 MEANS = set("accident chance mistake mail email phone post force default design name far air sea".split())
+LIMITS = {"end", "time", "then", "%", "percent", "cent", "half", "third", "points"}  # by the end; by a third
 # The preposition by which an event has each circumstance, and the events whose verbs no dictionary derives.
 CIRCUMSTANCES = {"place": "in", "location": "in", "year": "in", "date": "on", "cause": "of"}
 DEEDS = {"birth": "bear", "death": "die"}

@@ -54,7 +54,7 @@ def countability(noun: Noun, uses: list[int]) -> tuple[bool, bool, bool]:
     if counted + bare >= ENOUGH_USES:
         is_mass = bare >= _MASS_SHARE["mass" in noun.traits] * (counted + bare)
         # "Play softball" does not make "hit softball" right, nor "elected president" "president signs".
-        is_mass = is_mass and not (noun.kind in ("artifact", "person") and "count" in noun.traits)
+        is_mass = is_mass and not (noun.kind in ("artifact", "person", "body") and "count" in noun.traits)
         is_count = counted >= _COUNT_SHARE * (counted + bare) or not is_mass
         return is_count, is_mass, is_count and (not is_mass or n_plural >= _PLURAL_SHARE * sum(uses))
     is_count = "count" in noun.traits or counted + n_plural >= max(_LEAST_SEEN, 2 * bare + 1)

@@ -88,7 +88,7 @@ def double_object(base: str) -> Dative:
     """Return how readily a verb takes its recipient as a first object, as in "give him a coin"."""
     counts, traits = frame_counts(base), lexicon.verb(base).traits
     n_to, n_for = (link_counts(base, link).after_object for link in ("to", "for"))
-    link = "to" if "dative" in traits or n_to > n_for else "for"
+    link = "to" if traits & {"dative", "transfer"} or n_to > n_for else "for"
     n_linked = n_to if link == "to" else n_for
     is_seen = counts.two_objects >= max(_LEAST_DATIVES, _DATIVE_SHARE * counts.total, _DATIVE_ODDS * n_linked)
     is_short = len(_SYLLABLE.findall(base.removesuffix("e"))) == 1
@@ -103,6 +103,7 @@ def double_object(base: str) -> Dative:
     is_native = is_short or not _LATINATE.match(base)
     if is_sending and is_native and counts.total < WELL_SEEN:
         return Dative("rare", link)
-    if "two_objects" in traits or (is_short and link == "for" and "seldom_passive" not in traits):
+    is_for_someone = link == "for" and "seldom_passive" not in traits
+    if "two_objects" in traits or (is_short and (is_for_someone or "transfer" in traits)):
         return Dative("possible", link)
     return Dative("", "")

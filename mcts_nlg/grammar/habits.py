@@ -34,6 +34,7 @@ _PROSE_ASPECTS = {"simple": 1, "perfect": 0.1, "perfect-progressive": 0.01}
 _FLATTENING = 0.45  # The corpus's shares of the tenses are raised to this power, and to `_STEERED` with an example.
 _STEERED, _RAREST_TENSE = 0.25, 0.01
 _ONGOING_GAIN, _ONGOING_RANGE, _ONGOING_IN_SCENES = 3, (0.02, 0.3), 2
+_AFTER_MODAL = 1e-4  # "could be eating" beside "could eat", though the trigrams prefer it
 _INNER_PERFECT, _STATE_PERFECT = 0.05, 0.2
 _LEAST_ONGOING, _OFTEN_ONGOING = 3, 20  # uses in the generator's corpus
 _PASSIVE, _INNER_PASSIVE, _STATE_PASSIVE = 0.02, 0.1, 0.2
@@ -116,7 +117,9 @@ class Habits:
         return _FRAGMENT_OF_SCENE
 
     def relative_fragment(self, place: int) -> float:
-        return float(self._wishes.is_roundabout or self._wishes.forms == ("fragment",))
+        if self._wishes.steered or self._wishes.forms == ("fragment",):
+            return 1
+        return _LAST_RESORT if self._wishes.is_roundabout else 0
 
     def aspect_of_fragment(self, place: int, voice: str) -> float:
         """A participle suits even a state, as in "a woman owning a horse", but not if the progressive is asked for."""
@@ -146,15 +149,14 @@ class Habits:
         if is_asked or aspect == "simple":
             return 1
         if aspect == "progressive":
-            return self._progressive(event)
-        perfect = (
-            self._tenses.get("perfect", _PROSE_ASPECTS["perfect"]) * _PROSE_ASPECTS[aspect] / _PROSE_ASPECTS["perfect"]
-            if not self._is_caption
-            else self._tenses["perfect"] / (1 if aspect == "perfect" else _ONGOING_GAIN)
-        )
-        return self._softened(
-            perfect * (1 if is_main else _INNER_PERFECT) * (1 if self._is_ongoing(event) else _STATE_PERFECT)
-        )
+            has_modal = event.modal or (is_main and self._wishes.modal)
+            return self._progressive(event) * (self._softened(_AFTER_MODAL) if has_modal else 1)
+        if self._is_caption:
+            weight = self._tenses["perfect"] / (1 if aspect == "perfect" else _ONGOING_GAIN)
+        else:
+            weight = _PROSE_ASPECTS[aspect]
+        weight *= 1 if is_main else _INNER_PERFECT
+        return self._softened(weight * (1 if self._is_ongoing(event) else _STATE_PERFECT))
 
     def _progressive(self, event: Event) -> float:
         if self._is_caption or (self._customs.is_pictured and self._wishes.tense in ("", "present")):
@@ -175,6 +177,11 @@ class Habits:
 
     def can_share(self, place: int, aspect: str) -> float:
         return float(self.aspect(place, aspect, False) > 0)
+
+    def shares_form(self, place: int, form: str) -> float:
+        """A state makes a poor second participle: "holding an umbrella and having a dog"."""
+        event = self._events[place]
+        return _LAST_RESORT if form == "ing" and not event.is_read and not self._is_ongoing(event) else 1
 
     def ongoing(self, place: int) -> float:
         """How well a participle says this fact, as in "a man riding a horse"."""
@@ -229,7 +236,7 @@ class Habits:
             return f"'{event.verb.base} {target.text}' is a fixed phrase"
         subject = words_of(self._entities[event.agent or 0].determiner + self._entities[event.agent or 0].words)
         words = words_of(target.determiner + target.words)
-        is_denied = bool(event.negation) or bool(closed.NEGATIVE_WORDS.intersection(subject))
+        is_denied = bool(event.negation or self._wishes.negation) or bool(closed.NEGATIVE_WORDS.intersection(subject))
         if is_denied and closed.NEEDING_NEGATION.intersection(words[:1]):
             return f"{words[0]!r} cannot stand before the negation"
         return (
@@ -296,13 +303,9 @@ class Habits:
         """Can the verb drop "that"?"""
         event = self._events[place]
         is_usual = frames.share(event.verb.base, "that") + frames.share(event.verb.base, "object_that") >= _BRIDGE_SHARE
-        return (
-            1
-            if is_needed or is_usual or event.is_read
-            else _LAST_RESORT
-            if "that-omission" in self._wishes.asked
-            else 0
-        )
+        if is_needed or is_usual or event.is_read:
+            return 1
+        return _LAST_RESORT if "that-omission" in self._wishes.asked else 0
 
     # Where a reader could attach a phrase wrongly
 
@@ -362,7 +365,7 @@ class Habits:
         return float(is_kind and self._customs.is_pictured) * (_SEEN_COMPOUND if is_seen else 1)
 
     def tells(self, owned: int, is_bare: bool) -> float:
-        """ "A baby with a face" tells nothing."""
+        """The phrase of "a baby with a face" tells nothing."""
         entity = self._entities[owned]
         is_everyones = entity.noun.kind == "body" and not entity.words[1:] and self._is_usually_owned(entity)
         return _STRANDED if is_bare and is_everyones else 1

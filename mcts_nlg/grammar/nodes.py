@@ -423,20 +423,19 @@ class Clause(NamedTuple):
 
     # Verb groups
 
+    def _is_offered(self, aspect: str) -> bool:
+        """Nobody wants "is being tall", "has been being eaten" or "will be being eaten" unasked."""
+        event = self.event
+        follows_be = aspect == "perfect-progressive" or event.tense == "future" or bool(event.modal)
+        return "progressive" not in aspect or not (event.is_copula or (self.voice == "passive" and follows_be))
+
     def groups(self, mood: str = "") -> Iterator[tuple[str, VerbGroup]]:
         """Yield each aspect with its auxiliaries. `mood` is "" for a statement, "question", or an untensed form."""
         event, is_passive = self.event, self.voice == "passive"
         tense = event.tense if mood in ("", "question") else mood
         agreement = self.subject.agreement if self.subject else "third"
         is_finite, needs_operator = tense == event.tense, mood == "question" or "emphatic" in event.had
-        offered = [
-            own for own in event.aspects if not (is_passive and own == "perfect-progressive")
-        ]  # "has been being"
-        for aspect in (
-            [event.aspect]
-            if event.aspect
-            else [own for own in offered if not (event.is_copula and "progressive" in own)]
-        ):
+        for aspect in [event.aspect] if event.aspect else filter(self._is_offered, event.aspects):
             parts = tense, aspect, is_passive, event.is_copula, event.modal, event.negation
             wanted = Predication(*parts, agreement, needs_operator and is_finite, self._contraction())
             group = verb_group(wanted)

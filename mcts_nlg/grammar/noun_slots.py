@@ -180,7 +180,7 @@ class NounSlots:
     def again(self, place: int, where: str) -> list[Filler]:
         """Name a thing a second time: by a pronoun if no other thing could be meant, or by "the" and its noun."""
         entity = self._entities[place]
-        pronoun = self._sure_pronoun(place)
+        pronoun = None if where == "owning" else self._sure_pronoun(place)  # not "the club of her"
         found = (
             []
             if pronoun is None

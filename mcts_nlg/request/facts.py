@@ -88,6 +88,7 @@ def _fact(parts: Sequence[object], depth: int) -> Fact:
         shown = parts[0] if len(parts) == 1 else parts
         is_sentence = isinstance(shown, str) and len(shown.split()) > 2
         way_out = "To rewrite a sentence, give it as text=." if is_sentence else _EXAMPLE
+        way_out += " Put a part that holds ';' or brackets in double quotes." * (not is_sentence)
         raise InputError(f"{quote(shown)} is not a triple. {way_out}")
     subject, verb, *rest = (
         clean_part(part) if plain else _fact(part, depth + 1)  # type: ignore[arg-type]

@@ -320,8 +320,8 @@ _READERS: dict[str, Callable[[str, Any], Any]] = {
 }
 OPTIONS = tuple(_READERS)
 _CONFLICTS = [
-    *(("toward", option) for option in ("conditions", "swap", "score", "exact")),
-    *(("score", option) for option in ("conditions", "swap")),
+    *(("toward", option) for option in ("conditions", "swap", "score", "exact", "paraphrase")),
+    *((first, option) for first in ("score", "paraphrase") for option in ("conditions", "swap")),
     *(
         ("paragraph", option)
         for option in (

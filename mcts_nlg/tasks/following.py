@@ -97,9 +97,8 @@ def _aspect_and_voice(top: Tree) -> tuple[str, str]:
         return "", ""
     *auxiliaries, verb = (uncontracted(plain(leaf.word), False) for leaf in verbs)
     is_passive = verbs[-1].label in ("VBN", "VBD") and bool(auxiliaries) and auxiliaries[-1] in closed.BE_FORMS
-    return marked(Event(), auxiliaries, verb, "").aspect, "passive" if is_passive else "active" if auxiliaries or verbs[
-        0
-    ].label != "VBN" else ""
+    is_open = not auxiliaries and verbs[0].label == "VBN"  # "A cake baked by a chef", or a mistagged past
+    return marked(Event(), auxiliaries, verb, "").aspect, "passive" if is_passive else "" if is_open else "active"
 
 
 def _constructions(top: Tree) -> Iterator[str]:

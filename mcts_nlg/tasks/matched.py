@@ -213,14 +213,8 @@ def _definite(customs: Customs, speller: Speller, slot: Symbol, fillers: list[Fi
 
 def _label(common: Request, options: dict[str, Any]) -> str:
     variant = common._replace(**options)
-    return " ".join(
-        f"{name}={value}"
-        if name in ("like", "text")
-        else f"svo={variant.facts_text}"
-        if name == "svo"
-        else variant.shown(name)
-        for name, value in options.items()
-    )
+    in_full = {"like": variant.like, "text": variant.text, "svo": variant.facts_text}
+    return " ".join(f"{name}={in_full[name]}" if name in in_full else variant.shown(name) for name in options)
 
 
 def _noun(content: Content, place: int) -> str:

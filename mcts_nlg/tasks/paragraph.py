@@ -44,7 +44,7 @@ def write_paragraphs(writer: Writer, request: Request) -> list[Sentence]:
         (own[0].score - other.score, place, rank)
         for place, own in enumerate(choices)
         for rank, other in enumerate(own)
-        if rank
+        if rank and other.features["tense"] == own[0].features["tense"]
     )
     paragraphs = [
         best,

@@ -82,9 +82,10 @@ class Planner:
         content, request = self._with_included(self.reader.content(request), request)
         content = with_options(style.edit(content) if style.edit else content, request)
         customs, is_steered = Customs(content, self.model), style.example is not None
-        is_called_for = is_steered or bool(request.length or request.include or request.score or style.pinned_details)
+        calls = request.extras, request.length, request.include, request.score, style.pinned_details, is_steered
+        is_called_for = any(calls)
         extras = (content.is_plain or bool(request.include)) if request.extras is None else request.extras
-        request = request._replace(extras=extras and (is_called_for or (customs.is_pictured)))
+        request = request._replace(extras=extras and (is_called_for or customs.is_pictured))
         wishes = wishes_of(request, customs, style.asked, is_steered, style.is_thorough)
         template = self._template(shape_of(content, wishes))
         speller, habits, own = self._speller.fork(), Habits(customs, wishes, style.cues, self._tenses), RuleList()

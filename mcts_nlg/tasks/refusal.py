@@ -13,7 +13,7 @@ _CONSTRAINTS = (
     *("include", "exclude", "main", "ask", "focus", "use", "avoid", "violate"),
 )
 _REASONS = {
-    "voice=passive": "only a verb with an object, and no other verb joined to it, has a passive",
+    "voice=passive": "its main verb has no noun for an object, or shares its subject with another verb",
     "voice=active": "it does not say who does it",
     "violate=agreement": "no verb would show its number",
 }
@@ -61,6 +61,6 @@ def _is_answered(writer: Writer, request: Request) -> bool:
 
 
 def _ranges(numbers: list[int]) -> str:
-    """Return "3-5, 8" for [3, 4, 5, 8]."""
+    """Return "3-5 or 8" for [3, 4, 5, 8]."""
     starts, ends = ([k for k in numbers if k + step not in numbers] for step in (-1, 1))
-    return ", ".join(str(a) if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True))
+    return " or ".join(str(a) if a == b else f"{a}-{b}" for a, b in zip(starts, ends, strict=True))

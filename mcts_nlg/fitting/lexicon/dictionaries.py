@@ -33,6 +33,7 @@ _KINDS_BY_FILE = {
 _COUNTED_KINDS = {"person", "people", "animal", "artifact", "vehicle", "clothing", "place", "body", "plant"}
 _STATE_FILES = {"verb.stative", "verb.cognition", "verb.emotion", "verb.perception", "verb.possession"}
 _INTRANSITIVE_FRAMES = {1, 2, 3, 23}
+_TRANSFERS = {"throw.v.01", "transport.v.04"}  # the senses above those of toss and ship
 _TRANSITIVE_FRAMES = {8, 9, 10, 11, 14, 15, 16, 17, 18, 19, 20, 21, 24, 25, 30, 31}
 # WordNet's frame numbers, by the names of `english.frames.FrameCounts`; "dative" is "gives a coin to him".
 _FRAMES = {
@@ -272,6 +273,8 @@ def _verb_traits(base: str, forms: list[str], usage: Usage) -> list[str]:
     listed = {frame for lemma in senses for frame in lemma.frame_ids()}
     if "needs_object" in traits and listed & _INTRANSITIVE_FRAMES:
         traits.append("can_stand_alone")  # in a rarer sense: "The balloon inflates."
+    if any(_TRANSFERS & _ancestors(lemma.synset()) for lemma in senses[:2]):
+        traits.append("transfer")
     return traits + [name for name, numbers in _FRAMES.items() if numbers & listed]
 
 
