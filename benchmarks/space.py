@@ -30,6 +30,7 @@ from gvae.cli.overrides import Arguments, compose_settings
 from gvae.model.precision import fast_dtype
 from gvae.model.steps import by_time, by_tree
 from gvae.model.vae import GrammarVAE
+from gvae.parsing.sentences import has_several_sentences
 from gvae.syntax.derivation import derive
 from gvae.syntax.distance import distances, shapes
 from gvae.syntax.flat import LABEL_IDS, flatten
@@ -135,6 +136,7 @@ def searching(space: SyntaxSpace, items: list[Tree], queries: list[Tree]) -> Ite
 
 
 def in_python(space: SyntaxSpace, texts: list[str]) -> Iterator[Row]:
+    texts = [text for text in texts if not has_several_sentences(text)]
     small, medium = texts[:SMALL], texts[:MEDIUM]
     cases: dict[str, list[Callable[[], object]]] = {
         "`similarity` of two sentences": [lambda: space.similarity(A, B)],

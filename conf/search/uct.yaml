@@ -1,4 +1,4 @@
-rollouts: 240      # sentences tried for a request with no example; more for a large n or long sentences
+rollouts: 128      # sentences tried for a request with no example; more for a large n or long sentences
 exploration: 1.0   # c in Q + c P sqrt(N) / (1 + n)
 sharpness: 1.0     # rules are drawn by their weight to this power
 rule_weight: 0.16  # how much the log weights of its rules count in a sentence's fluency

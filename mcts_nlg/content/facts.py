@@ -92,7 +92,19 @@ class _Builder:
             agent, words = self._relation(agent, noun, self._n_values[fact[:2]] > 1), ["is"]
         event = self._event(agent, words, target, [self._reader.phrases.further(str(text)) for text in further])
         self.events.append(event._replace(role="value") if noun else event)
+        if self._are_relations and event.verb.base in closed.DEEDS.values():
+            self._note_life(event)
         return len(self.events) - 1
+
+    def _note_life(self, event: Event) -> None:
+        """Whoever is born or dies is a person, and does so in a place, whatever their names suggest."""
+        subject = event.object if event.agent is None else event.agent
+        links = [(event.link, event.object), *((phrase.link, phrase.entity) for phrase in event.phrases)]
+        kinds = {subject: "person"} | {place: "place" for link, place in links if link == ("in",)}
+        for place, kind in kinds.items():
+            if place is not None and (entity := self.entities[place]).style == "name":
+                determiner = () if kind == "person" and not entity.text.lower().startswith("the") else entity.determiner
+                self.entities[place] = entity._replace(noun=entity.noun._replace(kind=kind), determiner=determiner)
 
     def _existing(self, words: list[str], target: str, further: list["str | Fact"]) -> int:
         """Read `there,be,a dog`. The verb agrees with what follows it."""

@@ -18,6 +18,7 @@ _SOME_USES = 20
 _SELDOM_ALONE, _SELDOM_ALONE_IN_PROSE = 0.03, 0.01  # if WordNet gives it only frames with an object, and if not
 _SELECTED = 0.04  # A verb that has one preposition in this share of its uses selects it, as "put" does "on".
 _ASKING = 0.25  # "know" has a question after it this much as often as "that", or more
+_GIVING = 0.75  # With these odds of two objects against "to", even a thing receives: "give the wall a coat".
 _GOALS = ("place", "time", "amount", "artifact", "vehicle", "body", "substance")  # Things go to these, unreceived.
 
 
@@ -180,7 +181,11 @@ def recipient_link(event: Event, recipient: Entity, is_certain: bool = False) ->
     is_someone = recipient.noun.kind in lexicon.ANIMATE or lexicon.has("name", recipient.text.lower())
     if is_certain and is_someone and not link:
         return "" if frames.share(event.verb.base, "object_adjective") else "for"
-    return link if is_someone or is_certain or (link == "to" and recipient.noun.kind not in _GOALS) else ""
+    n_to = frames.link_counts(event.verb.base, "to").after_object
+    is_giving = frames.frame_counts(event.verb.base).two_objects > _GIVING * n_to and recipient.noun.kind == "artifact"
+    return (
+        link if is_someone or is_certain or (link == "to" and (is_giving or recipient.noun.kind not in _GOALS)) else ""
+    )
 
 
 def is_recipient(event: Event, link: tuple[str, ...], entity: Entity) -> bool:

@@ -2,10 +2,10 @@
 
 import contextlib
 import functools
-import re
 from collections.abc import Callable
 
 from gvae.errors import InputError, quote
+from gvae.parsing.sentences import has_several_sentences
 from mcts_nlg.content.attachment import reattached
 from mcts_nlg.content.facts import FactReader
 from mcts_nlg.content.graph import Content
@@ -17,7 +17,6 @@ from mcts_nlg.request.options import Request
 from mcts_nlg.stored.model import Model
 
 _CACHED = 256  # A matched set, or a refusal that looks for its cause, reads the same words many times.
-_SENTENCE_END = re.compile(r"[a-z]{3}[.?!][\"”]? [A-Z\"“]")
 
 
 class Reader:
@@ -49,7 +48,7 @@ class Reader:
     def _text(self, text: str, is_deep: bool) -> Content:
         """Read as much of a text as can be said again word for word: its inner clauses too, if `is_deep`."""
         reason = "it holds more than one sentence"
-        for depth in () if _SENTENCE_END.search(text) else (True, False) if is_deep else (False,):
+        for depth in () if has_several_sentences(text) else (True, False) if is_deep else (False,):
             try:
                 content = read_tree(*parse_text(text, self._parse), depth)
             except Unreadable as error:

@@ -15,6 +15,7 @@ _PICTURED_SHARE = 0.5  # of several facts' nouns
 _TYPED_BARE = 2.5  # A plural or a mass noun that was typed bare is most likely meant so.
 _NAMING = 20  # how much "is a doctor" is preferred to "is the doctor"
 _LINKING_SHARE = 0.25  # of a verb's uses that have an adjective after it
+_LOOKS = ("attribute", "count")
 _DESCRIBED = 0.001  # "The sky is blue", not "A sky is blue".
 
 
@@ -22,6 +23,7 @@ class Customs:
     def __init__(self, content: Content, model: Model) -> None:
         self.content, self.model = content, model
         self._shares: dict[tuple[int, bool], Determiners] = {}
+        self._events: dict[int, Event] = {}
 
     @functools.cached_property
     def is_pictured(self) -> bool:
@@ -66,8 +68,10 @@ class Customs:
 
     def event_of(self, entity: int) -> Event:
         """Return the first event that says more of an entity than how it looks."""
-        events = [event for place, event in enumerate(self.content.events) if entity in self.content.entities_of(place)]
-        return min(events, key=lambda event: (event.nested is not None, event.role in ("attribute", "count")))
+        if entity not in self._events:
+            events = (own for place, own in enumerate(self.content.events) if entity in self.content.entities_of(place))
+            self._events[entity] = min(events, key=lambda own: (own.nested is not None, own.role in _LOOKS))
+        return self._events[entity]
 
     def pronoun(self, entity: int, is_plural: bool) -> Pronoun:
         own = self.content.entities[entity]
@@ -108,8 +112,9 @@ class Customs:
     def is_predicate(self, entity: int) -> bool:
         """Does it say what the subject is, as in "is a doctor" and "becomes a doctor"?"""
         event = self.event_of(entity)
-        is_linking = event.is_copula or frames.share(event.verb.base, "adjective") > _LINKING_SHARE
-        return event.object == entity and is_linking and not (event.link or event.predicative or event.particle)
+        if event.object != entity or event.link or event.predicative or event.particle:
+            return False
+        return event.is_copula or frames.share(event.verb.base, "adjective") > _LINKING_SHARE
 
     def _can_own(self, event: Event, entity: Entity) -> bool:
         if event.agent is None or event.verb.base in ("have", "be", "own"):

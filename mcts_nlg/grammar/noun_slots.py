@@ -138,14 +138,11 @@ class NounSlots:
         """The choices of a number are scaled so that its likeliest weighs 1."""
         weights = self._customs.shares(place, subject_number == MANY)[number == MANY]
         top, found = max(weights), []
+        may_add = self._extras and not self._customs.is_predicate(place)
         for kind, words, share, adds in _CHOICES[number]:
-            if (
-                weights[kind]
-                and ((self._extras and not self._customs.is_predicate(place)) or not adds)
-                and (setting != "new" or _THE not in words)
-            ):
+            if weights[kind] and (may_add or not adds) and (setting != "new" or _THE not in words):
                 marks = (EXTRAS if adds else 0) | (WEAK if weights[kind] < _RARE * top else 0)
-                found.append(Filler(self._speller.tokens(words), share * weights[kind] / top, marks))
+                found.append(Filler(self._speller.shared_tokens(words), share * weights[kind] / top, marks))
         if setting == "ownable" and weights[POSSESSED] and (self._extras or weights[POSSESSED] == top):
             owner = self._customs.pronoun(self._customs.event_of(place).agent or 0, subject_number == MANY)
             marks = (WEAK if weights[POSSESSED] < _RARELY_OWNED * top else 0) | (

@@ -7,7 +7,7 @@ from gvae.errors import InputError
 from gvae.syntax.flat import LABELS
 from gvae.syntax.tree import Tree
 from mcts_nlg.english import lexicon
-from mcts_nlg.english.leaves import JOINER, escaped
+from mcts_nlg.english.leaves import JOINER, Nodes, escaped
 from mcts_nlg.search import tokens
 from mcts_nlg.search.table import ID_LIMIT
 from mcts_nlg.stored.model import Model
@@ -27,11 +27,12 @@ class Speller:
         self._own: list[str] = []
         self._known: dict[tuple[str, str], int] = {}
         self._pieces: dict[int, tuple[str, str]] = {}
+        self._runs: dict[Nodes, list[int]] = {}
 
     def fork(self) -> "Speller":
         """Return a speller for one request. It shares the caches, which hold none of a request's own spellings."""
         twin = Speller(self.model)
-        twin._shared, twin._known, twin._pieces = self._shared, self._known, self._pieces
+        twin._shared, twin._known, twin._pieces, twin._runs = self._shared, self._known, self._pieces, self._runs
         return twin
 
     def token(self, tag: str, spelling: str, is_shared: bool = False) -> int:
@@ -63,9 +64,11 @@ class Speller:
                 run.append(self.token(label, word, is_shared) | flags if label else int(word))
         return run
 
-    def shared_tokens(self, nodes: Iterable[Tree]) -> list[int]:
+    def shared_tokens(self, nodes: Nodes) -> list[int]:
         """Spell the grammar's own words, whose tokens hold for every request."""
-        return self.tokens(nodes, is_shared=True)
+        if nodes not in self._runs:
+            self._runs[nodes] = self.tokens(nodes, is_shared=True)
+        return self._runs[nodes]
 
     def spelling(self, token: int) -> str:
         own = token >> tokens.OWN_SHIFT & tokens.MAX_OWN

@@ -93,7 +93,7 @@ class _Expansion:
             if isinstance(value, str):
                 right.append(self._literal(value))
             elif not isinstance(value, Symbol):
-                right += self._speller.shared_tokens(value)
+                right += self._speller.shared_tokens(tuple(value))
             elif inner := self._expand(value):
                 right += inner.right
                 weight, marks, habits = weight * inner.weight, marks | inner.marks, habits + inner.habits
@@ -108,7 +108,7 @@ class _Expansion:
             return tokens.CLOSE if item == ")" else tokens.opening(item[1:])
         tag, word = item.split("/")
         term = self._speller.model.term_ids.get(word, 0) if tag == "NN" else 0  # so that it is not said twice
-        return self._speller.shared_tokens([Tree(tag, (), word)])[0] | term << tokens.TERM_SHIFT
+        return self._speller.shared_tokens((Tree(tag, (), word),))[0] | term << tokens.TERM_SHIFT
 
     def template(self) -> Template:
         top = self._expand(START)

@@ -1,6 +1,5 @@
 """A request's options, checked. Values may come as Python objects or as the text of a cell or argument."""
 
-import importlib
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -8,6 +7,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from gvae.errors import InputError, quote, suggestion
+from gvae.io.functions import load_function
 from gvae.syntax.tree import Tree
 from mcts_nlg.english.constructions import CONSTRUCTIONS, FOCUSING
 from mcts_nlg.request.facts import MAX_FACTS, Fact, clean_part, count_facts, read_facts, show_facts
@@ -213,18 +213,7 @@ def _text(name: str, value: Any) -> str:
 
 
 def _score(name: str, value: Any) -> Score:
-    if callable(value):
-        return value
-    module, _, function = str(value).partition(":")
-    if not all(part.isidentifier() for part in (*module.split("."), function)):
-        raise InputError(f"{name} takes a function, or its name as module:function, not {quote(value)}.")
-    try:
-        found = getattr(importlib.import_module(module), function)
-    except (ImportError, AttributeError) as error:
-        raise InputError(
-            f"Cannot load {name}={quote(value)}: {error}. Run the command in the module's folder."
-        ) from None
-    return _score(name, found if callable(found) else None)
+    return value if callable(value) else load_function(str(value))
 
 
 def _words(limit: int, cut: Callable[[str], list[str]]) -> Callable[[str, Any], tuple[str, ...]]:

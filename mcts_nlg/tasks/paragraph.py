@@ -12,7 +12,11 @@ from mcts_nlg.content.nouns import closed_class
 from mcts_nlg.content.reference import said_last, sure_pronoun
 from mcts_nlg.english import closed
 from mcts_nlg.english.leaves import leaf, words_of
+from mcts_nlg.grammar.customs import Customs
+from mcts_nlg.grammar.expressions import Symbol
+from mcts_nlg.grammar.noun_slots import Filler
 from mcts_nlg.grammar.shapes import kind_of
+from mcts_nlg.grammar.speller import Speller
 from mcts_nlg.request.facts import MAX_FACTS, Fact, count_facts
 from mcts_nlg.request.options import Request
 from mcts_nlg.sentence import Sentence
@@ -22,6 +26,7 @@ from mcts_nlg.tasks.refusal import refuse
 
 _CLAUSES_IN_A_SENTENCE = 3
 _WORDS_IN_A_SENTENCE = 22  # of the facts' own
+_NEW_THE = 0.2
 _SHORT_KINDS = ("attribute", "count")  # They stand before their noun, wherever it is first named.
 
 
@@ -124,7 +129,7 @@ def _sentences(writer: Writer, request: Request, reader: "_Reader", group: list[
     """Return the choices for each sentence that a group takes: one, unless it has to be halved."""
     own = request._replace(svo=tuple(group))
     try:
-        found = writer.find(own, Style(edit=reader.prepared))
+        found = writer.find(own, Style(edit=reader.prepared, pin=_as_new))
     except InputError:
         if not group[1:]:
             raise
@@ -136,6 +141,13 @@ def _sentences(writer: Writer, request: Request, reader: "_Reader", group: list[
         refuse(writer, own)
     halves = group[: len(group) // 2], group[len(group) // 2 :]
     return [choices for half in halves for choices in _sentences(writer, request, reader, half)]
+
+
+def _as_new(customs: Customs, speller: Speller, slot: Symbol, fillers: list[Filler]) -> list[Filler]:
+    """A noun that still chooses its determiner is named for the first time, so "a lamp" beats "the lamp"."""
+    if slot.name != "determiner" or not customs.content.entities[slot.arguments[0]].chooses_determiner:
+        return fillers
+    return [f._replace(weight=_NEW_THE * f.weight) if speller.words(f.tokens) == ["the"] else f for f in fillers]
 
 
 class _Reader:

@@ -21,12 +21,12 @@ from mcts_nlg.tasks.plan import Plan, Planner, Style
 
 MAX_TEXT_LENGTH = 150  # A text is as long as it is.
 _ENOUGH = 10  # With this many confident sentences, weak ones are not needed to fill a longer list.
-_LONG, _LONG_FACTOR = 12, 4  # Sentences of over this many words have more ways to go wrong, and get more rollouts.
+_LONG, _LONG_FACTOR = 12, 7  # Sentences of over this many words have more ways to go wrong, and get more rollouts.
 _ROLLOUTS_PER_SENTENCE, _RETRIES = 3, 3
 _ROOM_FOR_A_DETAIL = 2  # The first words above the least length earn `word_bonus`.
 _BONUS_IN_DRAWS = 4
 # Where nothing is added, the rules' weights are the whole score, so a few sharp draws find the best.
-_FIXED_SHARE, _FIXED_SHARPNESS = 1 / 4, 1.5
+_FIXED_SHARE, _FIXED_SHARPNESS = 1 / 2, 1.5
 
 
 class Found(NamedTuple):

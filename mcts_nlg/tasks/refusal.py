@@ -15,6 +15,7 @@ _CONSTRAINTS = (
 _REASONS = {
     "voice=passive": "its main verb has no noun for an object, or shares its subject with another verb",
     "voice=active": "it does not say who does it",
+    "use=double-object": "it needs a verb such as give, and a recipient after 'to' or 'for'",
     "violate=agreement": "no verb would show its number",
 }
 _THOROUGH = Style(is_thorough=True)
@@ -25,9 +26,11 @@ def refuse(writer: Writer, request: Request) -> NoReturn:
     plan = writer.planner.plan(single, _THOROUGH)
     lengths = range(1, MAX_LENGTH + 1) if request.length else ()
     if possible := [k for k in lengths if writer.search(plan, single._replace(length=(k, k)), (k, k)).rows]:
+        is_short = request.extras is None and not plan.adds and request.length and request.length[0] > possible[-1]
+        hint = " Set extras=true to let it add details." if is_short else ""
         raise InputError(
             f"No sentence for {matter} has {request.shown('length')}. "
-            f"With these options, length can be {_ranges(possible)}."
+            f"With these options, length can be {_ranges(possible)}.{hint}"
         )
     defaults, culprits, single = Request(request.svo), [], single._replace(length=None)
     for option in (o for o in _CONSTRAINTS if getattr(request, o) != getattr(defaults, o)):
