@@ -19,6 +19,7 @@ from gvae.io.files import PathLike, as_path, atomic, check_writable, quote_path
 # reading the earlier formats, and add a fixture under tests/fixtures.
 FORMAT_VERSIONS = {"gvae": 1, "parser": 1, "generator": 1, "lexicon": 1, "index": 1}
 MODEL_FILE = "model.safetensors"
+SNAPSHOT_FOLDER = "in-training"  # Inside a run's folder, it holds the model so far, until the run has finished.
 
 
 class Stored(NamedTuple):

@@ -100,6 +100,17 @@ def _log_figure(logger: TensorBoardLogger, tag: str, figure: Figure, step: int) 
     logger.experiment.add_image(tag, np.asarray(canvas.buffer_rgba())[:, :, :3], step, dataformats="HWC")
 
 
+class Snapshot(pl.Callback):
+    """With each checkpoint, saves the model as it stands, for the Syntax tab. A checkpoint lacks the grammar."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def on_save_checkpoint(self, trainer: pl.Trainer, module: Any, checkpoint: dict[str, Any]) -> None:
+        if trainer.is_global_zero:
+            module.model.save(self._folder)
+
+
 class StepBar(pl.Callback):
     """Advances a bar that the command makes. Lightning's own writes to stdout, and knows no total here."""
 

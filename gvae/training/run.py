@@ -2,6 +2,7 @@
 
 import inspect
 import math
+import shutil
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -14,10 +15,11 @@ from pytorch_lightning.callbacks import ModelCheckpoint
 from pytorch_lightning.loggers import TensorBoardLogger
 
 from gvae.errors import InputError, quote, suggestion
+from gvae.io.folder import SNAPSHOT_FOLDER
 from gvae.model.prior import GROUP_SIZE
 from gvae.model.vae import GrammarVAE
 from gvae.training import fine_tuning, hardware
-from gvae.training.board import Board
+from gvae.training.board import Board, Snapshot
 from gvae.training.checks import check_settings
 from gvae.training.corpus import Corpus, load_corpus, mix
 from gvae.training.figures import write_figures
@@ -89,6 +91,7 @@ def train(settings: Mapping[str, Any], callbacks: Mapping[str, Any], note: Calla
         note_data_place(folder, settings["data"]["path"])
         module.model.save(folder)  # It marks the run as finished, so it comes last.
         (folder / CHECKPOINT_FILE).unlink(missing_ok=True)
+        shutil.rmtree(folder / SNAPSHOT_FOLDER, ignore_errors=True)
     return folder
 
 
@@ -132,6 +135,7 @@ def _trainer(settings: Mapping[str, Any], n_steps: int, folder: Path, callbacks:
     if options.get("enable_checkpointing", True):
         every, name = settings["checkpoint_every"], Path(CHECKPOINT_FILE).stem
         callbacks = [*callbacks, ModelCheckpoint(folder, name, every_n_train_steps=every, enable_version_counter=False)]
+        callbacks.append(Snapshot(folder / SNAPSHOT_FOLDER))
     if options.get("logger", True) is True:
         options["logger"] = TensorBoardLogger(folder, name="", version="", default_hp_metric=False)
     return _make_trainer(options | {"callbacks": callbacks, "default_root_dir": folder})

@@ -8,11 +8,10 @@ from typing import NamedTuple
 from safetensors import SafetensorError, safe_open
 
 from gvae.errors import InputError, quote
-from gvae.io.folder import MODEL_FILE
+from gvae.io.folder import MODEL_FILE, SNAPSHOT_FOLDER
 from gvae.io.locations import BUNDLED
 
 BUNDLED_NAME = ""  # No folder has this name.
-SNAPSHOT_FOLDER = "in-training"  # Inside a run's folder, it holds the model so far, until the run has finished.
 
 
 class Run(NamedTuple):
