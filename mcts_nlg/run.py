@@ -133,7 +133,10 @@ def _run_batch(job: "Job", settings: Settings) -> int:
             f"For {counts['near']:,} of {n_done:,} rows, no sentence has the example's structure. See their distances."
         )
     if counts["failed"] == n_done:
-        note(f"All {n_done:,} rows failed." + (" Any earlier output stays as it was." if draft else ""))
+        note(
+            ("The one row failed." if n_done == 1 else f"All {n_done:,} rows failed.")
+            + (" Any earlier output stays as it was." if draft else "")
+        )
     elif counts["failed"]:
         note(f"{counts['failed']:,} of {n_done:,} rows failed. The others were written.")
     return int(counts["failed"] > 0)

@@ -3,6 +3,7 @@
 from gvae.errors import InputError, quote
 from mcts_nlg.content.graph import NO_NOUN, Content, Entity, Event, Phrase
 from mcts_nlg.content.polarity import with_polarity
+from mcts_nlg.content.tenses import with_tense
 from mcts_nlg.english import closed, lexicon, usage
 from mcts_nlg.english.determiners import countability
 from mcts_nlg.english.leaves import leaf, node, words_of
@@ -32,7 +33,9 @@ def with_options(content: Content, request: Request) -> Content:
     content = _with_asker_leading(content, request)
     if request.form == "imperative":
         content = _commanded(content)
-    return with_polarity(_joined_in_voice(content, request), request) if content.form else content
+    if not content.form:
+        return content
+    return with_polarity(with_tense(_joined_in_voice(content, request), request.tense), request)
 
 
 def _joined_in_voice(content: Content, request: Request) -> Content:

@@ -9,7 +9,7 @@ from mcts_nlg.content.layout import Unreadable
 from mcts_nlg.content.objects import names_a_role, recipient_link
 from mcts_nlg.content.tree_nouns import entity_of
 from mcts_nlg.english import closed, frames, lexicon
-from mcts_nlg.english.leaves import Nodes, node, text_of, words_of
+from mcts_nlg.english.leaves import COMMA, Nodes, node, text_of, words_of
 
 _INTRANSITIVE = 0.6  # A verb that so often has no object takes the noun of its first phrase for one: "looked at it".
 _OFTEN_INTRANSITIVE = 1 / 3  # After such a verb, "last week" is no object.
@@ -49,11 +49,12 @@ class Complements:
             nodes = [piece for own in nodes for piece in attachment.lifted_from_agent(own, self._verb)]
         for before, group, after in tree_phrases.grouped(nodes, False):
             is_first = not before and not any(each.place == "end" for each in self._event.phrases)
+            is_last = group[0] is nodes[-1]
             if group[0] is stranded:
                 is_read = self._read_stranded(group, is_first)
             else:
-                is_read = not (before or after or group[1:]) and self._read_linked(group, is_first)
-            if not (is_read or (not before and group[0] is nodes[-1] and self._read_reported(group[0]))):
+                is_read = not (before or after or group[1:]) and self._read_linked(group, is_first, is_last)
+            if not (is_read or (not before and is_last and self._read_reported(group[0]))):
                 self._keep(tree_phrases.phrase_of(before, group, after, "end"), is_first)
         if self._gap is not None:
             raise Unreadable(_GAP_NOT_FOUND)
@@ -67,6 +68,7 @@ class Complements:
         while nodes and len(objects) < 2 and self._starts_with_object(nodes, objects):
             if not self._event.is_copula:
                 nodes[:1] = attachment.lifted(nodes[0], self._verb)
+            nodes[:2] = _with_closing_comma(nodes[0], nodes[1:2])
             objects.append(self._sentence.entity(nodes.pop(0)))
         if len(objects) == 1 + self._is_passive and nodes and nodes[0].label == "PRT" and not self._event.particle:
             self._event = self._event._replace(particle=text_of([nodes.pop(0)])).having("particle-shift")
@@ -124,14 +126,14 @@ class Complements:
             self._add_linked(group, link, gap, is_first)
         return True
 
-    def _read_linked(self, group: Nodes, is_first: bool) -> bool:
+    def _read_linked(self, group: Nodes, is_first: bool, is_last: bool) -> bool:
         """Read a preposition and its noun, if the noun may have to move."""
         link, noun = _link_and_noun(group[0])
         is_deep, has_object = self._sentence.is_deep, self._event.object is not None
         if noun is None:
             return False
         if link == ("by",) and self._lacks_agent and _is_agent(noun):
-            self._set_agent(self._sentence.entity(noun))
+            self._set_agent(self._sentence.entity(_with_closing_comma(noun, [])[0] if is_last else noun))
         elif is_first and not is_deep and not has_object and self._takes_as_object(group[0], link[0]):
             self._event = self._event._replace(link=link, object=self._sentence.entity(noun))
         elif is_deep or (link[0] in ("to", "for") and is_first and has_object):
@@ -196,6 +198,15 @@ def _raised(nodes: list[Tree], event: Event) -> list[Tree]:
         is_raised = predicate.label in ("ADJP", "NP") or (tag == "VBG" and counts.passive > 0)
     is_empty = words_of([subject]) in (["it"], ["there"]) and predicate.label != "NP"
     return [subject, node("S", predicate), *nodes[1:]] if is_raised and not is_empty else list(nodes)
+
+
+def _with_closing_comma(noun: Tree, following: list[Tree]) -> list[Tree]:
+    """Close "Ann, the vet" with the comma after it, or a new one at the clause's end, so that it can be moved."""
+    labels = [child.label for child in noun.children]
+    is_open = labels[:2] == ["NP", ","] and labels.count(",") == 1 and len(labels) == 3
+    if is_open and [each.label for each in following] in ([], [","]):
+        return [noun._replace(children=(*noun.children, *(following or [COMMA])))]
+    return [noun, *following]
 
 
 def _link_and_noun(phrase: Tree) -> tuple[tuple[str, ...], Tree | None]:

@@ -138,7 +138,7 @@ class NounReader:
         if self._is_name(words[n_leading:], bool(determiner), number):
             return names.read_name(text, words[n_leading:], determiner)
         _check_nominal(text, before, head)
-        noun, is_plural = lexicon.read_noun(head.lower())
+        noun, is_plural = usage.read_noun(head.lower())
         if number == "singular" and is_plural and "plural_only" not in noun.traits and lexicon.has("noun", head):
             noun, is_plural = lexicon.noun(head), False
         if number == "singular" and is_plural and noun.singular != noun.plural:

@@ -78,7 +78,7 @@ def _describes(content: Content, event: Event, subject: Entity, model: Model) ->
         return False
     is_seen = sum(model.row("noun", f"{other.noun.singular} {subject.noun.singular}")) >= _LEAST_COMPOUNDS
     is_material = other.noun.kind == "substance" or lexicon.has("adjective", other.noun.singular)
-    is_thing = subject.noun.kind not in lexicon.ANIMATE and other.noun.kind != subject.noun.kind
+    is_thing = subject.noun.kind not in (*lexicon.ANIMATE, "other") and other.noun.kind != subject.noun.kind
     return (
         is_seen
         or model.has_seen("", other.noun.singular, subject.noun.singular)

@@ -62,7 +62,8 @@ class _TreeReader:
         event = self._events[place].having(*had)._replace(join="clause" if joint else "", join_words=joint)
         self._events[place] = event._replace(tense="") if form == "imperative" else event
         self._facts.append(place)
-        if any(_is_finite(each) for phrase in event.phrases for each in phrase.nodes):
+        joined = [own for own in self._events[place + 1 :] if own.join in ("shared", "verb")]
+        if any(_has_stray_verb(own, is_listed=own in [event, *joined][:-1]) for own in (event, *joined)):
             raise Unreadable("it has a second verb whose subject cannot be found")
         if any(map(_is_reported, event.phrases)):
             self._obstacles.append(("form", "it reports a sentence, whose own verb would stay as it is"))
@@ -175,8 +176,16 @@ class _TreeReader:
         return None
 
 
-def _is_finite(phrase: Tree) -> bool:
-    return (phrase.is_leaf or phrase.label == "VP") and phrase.tags()[0] in _FINITE_TAGS
+def _has_stray_verb(event: Event, is_listed: bool) -> bool:
+    """Is a verb of the sentence's own among the kept phrases? If another verb follows, the event `is_listed`."""
+    nodes = [each for phrase in event.phrases if phrase.place != "front" for each in phrase.nodes]
+    for before, each in zip([Tree(""), *nodes], nodes, strict=False):
+        tag, is_joined = each.tags()[0], before.label == "CC"
+        if (each.is_leaf or each.label == "VP" or is_joined) and tag in _FINITE_TAGS:
+            return True
+        if tag == "VBN" and (is_joined or (is_listed and not event.is_copula)) and "passive" not in event.had:
+            return True
+    return False
 
 
 def _belongs_to_subject(phrase: Phrase) -> bool:

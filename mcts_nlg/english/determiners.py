@@ -70,8 +70,10 @@ def weigh(noun: Noun, is_plural: bool, uses: list[int], with_verb: list[int], se
         _LEAST_SEEN, with_verb[COUNTED], _IDIOM_THE_SHARE * with_verb[DEFINITE]
     )
     is_counted_here = with_verb[BARE] == 0 and with_verb[COUNTED] > 1  # "win race" is wrong, though race may be mass.
-    is_counted_subject = setting.is_subject and uses[COUNTED] > uses[BARE] / 2 and noun.kind != "other"
+    is_often_counted = uses[COUNTED] > uses[BARE] / 2 and noun.kind != "other"
+    is_counted_subject = setting.is_subject and (is_often_counted or noun.kind == "animal")
     is_mass = (is_mass and not is_counted_here and not is_counted_subject) or is_idiom
+    is_count = is_count or (is_counted_subject and noun.kind == "animal")
     lead = _COUNTED_SUBJECT_LEAD if setting.is_subject else 1
     is_count = is_count or with_verb[COUNTED] >= max(_LEAST_SEEN, lead * with_verb[BARE])
     prior = _prior(noun, uses, is_count, is_mass, has_plural or is_plural)

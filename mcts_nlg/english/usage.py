@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from mcts_nlg.english import closed, lexicon
 from mcts_nlg.english.determiners import N_COLUMNS
+from mcts_nlg.english.lexicon import Noun
 
 _CACHED = 1 << 16
 _UNKNOWN_ORDER = 55  # An adjective that the corpus lacks stands after those of size, and before colours.
@@ -81,6 +82,16 @@ def name_counts(words: list[str]) -> NameCounts:
 def determiner_counts(name: str, after: str = "") -> list[int]:
     """Return the counts that `Determiners.column` numbers: as a subject or object, or `after` a verb or preposition."""
     return lexicon.counts("determiners", f"{name}<{after}" if after else name, N_COLUMNS)
+
+
+def read_noun(word: str) -> tuple[Noun, bool]:
+    """As `lexicon.read_noun`. But "taxis" is the plural of "taxi", though the dictionary has such a singular too."""
+    noun, is_plural = lexicon.read_noun(word)
+    stem = lexicon.noun(word.removesuffix("s"))
+    if is_plural or noun.plural == word or stem.plural != word or not lexicon.has("noun", stem.singular):
+        return noun, is_plural
+    is_commoner = sum(determiner_counts(stem.singular)) > sum(determiner_counts(word))
+    return (stem, True) if is_commoner else (noun, False)
 
 
 def companions(table: str, word: str) -> list[tuple[str, int]]:

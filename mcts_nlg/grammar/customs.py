@@ -15,6 +15,7 @@ _PICTURED_SHARE = 0.5  # of several facts' nouns
 _TYPED_BARE = 2.5  # A plural or a mass noun that was typed bare is most likely meant so.
 _NAMING = 20  # how much "is a doctor" is preferred to "is the doctor"
 _LINKING_SHARE = 0.25  # of a verb's uses that have an adjective after it
+_ABSTRACT = ("other", "time")
 _LOOKS = ("attribute", "count")
 _DESCRIBED = 0.001  # "The sky is blue", not "A sky is blue".
 
@@ -34,7 +35,9 @@ class Customs:
             return False
         n_known = sum(entity.style == "common" and self._is_known(entity) for entity in things)
         if content.is_plain:
-            return self._is_seen(content.events[0]) and (n_known == len(things) or self.is_attested)
+            is_visible = n_known == len(things) and all(entity.noun.kind not in _ABSTRACT for entity in things)
+            is_linked = n_known == len(things) and bool(content.events[0].link)
+            return self._is_seen(content.events[0]) and (is_visible or is_linked or self.is_attested)
         is_typed_bare = all(entity.style == "common" and entity.chooses_determiner for entity in things)
         is_seen = all(self._is_seen(event) for event in content.events)
         return is_typed_bare and is_seen and n_known >= _PICTURED_SHARE * len(things)

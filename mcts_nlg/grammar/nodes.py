@@ -435,7 +435,9 @@ class Clause(NamedTuple):
         tense = event.tense if mood in ("", "question") else mood
         agreement = self.subject.agreement if self.subject else "third"
         is_finite, needs_operator = tense == event.tense, mood == "question" or "emphatic" in event.had
-        for aspect in [event.aspect] if event.aspect else filter(self._is_offered, event.aspects):
+        is_fixed = event.voice == "passive" or event.agent is None or not is_passive or event.aspect == "progressive"
+        offered = filter(self._is_offered, [event.aspect] if event.aspect else event.aspects)
+        for aspect in [event.aspect] if event.aspect and is_fixed else offered:
             parts = tense, aspect, is_passive, event.is_copula, event.modal, event.negation
             wanted = Predication(*parts, agreement, needs_operator and is_finite, self._contraction())
             group = verb_group(wanted)

@@ -1,0 +1,51 @@
+"""The clauses of a text that follow its tense: "She left when he came" becomes "She leaves when he comes"."""
+
+from gvae.syntax.tree import Tree
+from mcts_nlg.content.graph import Content, Phrase
+from mcts_nlg.content.tree_nouns import entity_of
+from mcts_nlg.english import closed, lexicon
+from mcts_nlg.english.auxiliaries import BE, finite_form, inflected
+from mcts_nlg.english.leaves import plain, words_of
+
+_TENSE_OF_TAG = {"VBD": "past", "VBZ": "present", "VBP": "present"}
+_PRESENT_MODALS = {"could": "can", "might": "may"}
+
+
+def with_tense(content: Content, tense: str | None) -> Content:
+    """Move the time clauses of each verb that `tense` changes. Beside a future they are in the present."""
+    for place, event in enumerate(content.events):
+        is_changed = tense not in (None, event.tense) and not event.modal
+        if is_changed and (place == content.main or event.join):
+            phrases = tuple(_moved(phrase, "past" if tense == "past" else "present") for phrase in event.phrases)
+            content = content.with_event(place, event._replace(phrases=phrases))
+    return content
+
+
+def _moved(phrase: Phrase, tense: str) -> Phrase:
+    if [each.label for each in phrase.nodes] != ["SBAR"]:
+        return phrase
+    *opener, body = phrase.nodes[0].children
+    words = words_of(opener)
+    is_timed = any(closed.SUBORDINATORS.get(word) == "time" and word != "since" for word in words)
+    subject = next((child for child in body.children if child.label == "NP"), None)
+    if subject is None or not (is_timed or words in (["as"], ["so", "that"])):
+        return phrase
+    entity = entity_of(subject)
+    agreement = entity.agreement or ("other" if entity.is_plural else "third")
+    return phrase._replace(nodes=(Tree("SBAR", (*opener, _in_tense(body, tense, agreement))),))
+
+
+def _in_tense(node: Tree, tense: str, agreement: str) -> Tree:
+    """Change the first verb of a clause, and of each verb phrase that is joined to it."""
+    word = plain(node.word)
+    if node.label == "MD":
+        modals = closed.PAST_MODALS if tense == "past" else _PRESENT_MODALS
+        return node._replace(word=modals.get(word, node.word))
+    if node.is_leaf:
+        is_right = _TENSE_OF_TAG[node.label] == tense or word.startswith("'")  # "'s" may be either of two verbs.
+        verb = BE if word in closed.BE_FORMS else lexicon.read_verb(word)[-1 if node.label == "VBD" else 0]
+        return node if is_right else inflected(verb, finite_form(tense, agreement), agreement)
+    is_helped = any(child.label in (*_TENSE_OF_TAG, "MD") for child in node.children)
+    inner = ("MD", *_TENSE_OF_TAG) if is_helped else ("VP",)
+    children = (_in_tense(child, tense, agreement) if child.label in inner else child for child in node.children)
+    return node._replace(children=tuple(children))
