@@ -203,7 +203,10 @@ def _raised(nodes: list[Tree], event: Event) -> list[Tree]:
 def _with_closing_comma(noun: Tree, following: list[Tree]) -> list[Tree]:
     """Close "Ann, the vet" with the comma after it, or a new one at the clause's end, so that it can be moved."""
     labels = [child.label for child in noun.children]
-    is_open = labels[:2] == ["NP", ","] and labels.count(",") == 1 and len(labels) == 3
+    is_apposed = (
+        labels[:1] == ["NP"] and "CC" not in labels and noun.children[1:2] and noun.children[1].tags()[0] == ","
+    )
+    is_open = is_apposed and noun.tags().count(",") == 1 and noun.tags()[-1] != ","
     if is_open and [each.label for each in following] in ([], [","]):
         return [noun._replace(children=(*noun.children, *(following or [COMMA])))]
     return [noun, *following]

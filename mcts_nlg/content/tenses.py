@@ -1,7 +1,7 @@
 """The clauses of a text that follow its tense: "She left when he came" becomes "She leaves when he comes"."""
 
 from gvae.syntax.tree import Tree
-from mcts_nlg.content.graph import Content, Phrase
+from mcts_nlg.content.graph import Content, Phrase, agreement_of
 from mcts_nlg.content.tree_nouns import entity_of
 from mcts_nlg.english import closed, lexicon
 from mcts_nlg.english.auxiliaries import BE, finite_form, inflected
@@ -27,12 +27,20 @@ def _moved(phrase: Phrase, tense: str) -> Phrase:
     *opener, body = phrase.nodes[0].children
     words = words_of(opener)
     is_timed = any(closed.SUBORDINATORS.get(word) == "time" and word != "since" for word in words)
-    subject = next((child for child in body.children if child.label == "NP"), None)
-    if subject is None or not (is_timed or words in (["as"], ["so", "that"])):
+    if body.is_leaf or not (is_timed or words in (["as"], ["so", "that"])):
         return phrase
-    entity = entity_of(subject)
-    agreement = entity.agreement or ("other" if entity.is_plural else "third")
-    return phrase._replace(nodes=(Tree("SBAR", (*opener, _in_tense(body, tense, agreement))),))
+    return phrase._replace(nodes=(Tree("SBAR", (*opener, _in_tense(body, tense, "third"))),))
+
+
+def _agreement_in(clause: Tree) -> str:
+    """Return that of the first subject in a clause, or ""."""
+    for child in clause.children:
+        if child.label == "NP":
+            subject = entity_of(child)
+            return agreement_of(subject, subject.is_plural)
+        if child.label == "S":
+            return _agreement_in(child)
+    return ""
 
 
 def _in_tense(node: Tree, tense: str, agreement: str) -> Tree:
@@ -46,6 +54,7 @@ def _in_tense(node: Tree, tense: str, agreement: str) -> Tree:
         verb = BE if word in closed.BE_FORMS else lexicon.read_verb(word)[-1 if node.label == "VBD" else 0]
         return node if is_right else inflected(verb, finite_form(tense, agreement), agreement)
     is_helped = any(child.label in (*_TENSE_OF_TAG, "MD") for child in node.children)
-    inner = ("MD", *_TENSE_OF_TAG) if is_helped else ("VP",)
+    inner = ("MD", *_TENSE_OF_TAG) if is_helped else ("VP", "S")
+    agreement = (node.label == "S" and _agreement_in(node)) or agreement
     children = (_in_tense(child, tense, agreement) if child.label in inner else child for child in node.children)
     return node._replace(children=tuple(children))

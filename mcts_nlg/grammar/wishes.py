@@ -18,7 +18,7 @@ def wishes_of(request: Request, customs: Customs, asked: frozenset[str], steered
     content = customs.content
     asked = asked.union(request.use, *(event.had for event in content.events))
     mains = _mains(customs, is_thorough or steered or bool(request.use))
-    is_wide = content.is_plain or is_thorough or steered or request.length is not None
+    is_wide = content.is_plain or is_thorough or steered or request.limits_length
     _check_modal(request, [content.events[main].modal for main in mains])
     return Wishes(
         mains,
@@ -34,7 +34,7 @@ def wishes_of(request: Request, customs: Customs, asked: frozenset[str], steered
         request.violate is not None,
         bool(request.extras),
         steered,
-        steered or bool(request.use) or (content.is_plain and request.length is not None),
+        steered or bool(request.use) or (content.is_plain and request.limits_length),
         asked,
         find_part(content, mains[0], "focus", request.focus)
         if request.focus
@@ -60,7 +60,7 @@ def _forms(request: Request, customs: Customs, steered: bool) -> tuple[str, ...]
         return (form,)
     if any(content.asks(place) for place in content.facts) or "tag-question" in request.use:
         return ("question",)
-    is_open = content.is_plain and (request.length is not None or bool(request.use))
+    is_open = content.is_plain and (request.limits_length or bool(request.use))
     return ("sentence", "fragment") if customs.is_pictured or steered or is_open else ("sentence",)
 
 

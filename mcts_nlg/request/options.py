@@ -72,6 +72,11 @@ class Request(NamedTuple):
     negator: str = "not"  # or "never", if an example has that
 
     @property
+    def limits_length(self) -> bool:
+        """A range that holds the whole default one asks for no further words, so it calls for no details."""
+        return self.length is not None and (self.length[0] > DEFAULT_LENGTH[0] or self.length[1] < DEFAULT_LENGTH[1])
+
+    @property
     def looks_inside(self) -> bool:
         """Do its options reach past the main clause of a text?"""
         return bool(self.use or self.avoid or self.ask or self.focus or self.main or self.like)

@@ -102,7 +102,7 @@ class Writer:
         articles = Articles(model.word_ids["a"], model.word_ids["an"], *needs)
         reads_trigrams = plan.adds or (plan.customs.is_pictured and plan.content.is_plain)
         by_length = np.zeros(len(lengths))
-        if request.length and plan.adds:
+        if request.length and request.limits_length and plan.adds:
             room = min(_ROOM_FOR_A_DETAIL, request.length[1] - request.length[0])
             by_length = settings.word_bonus * ((np.arange(len(lengths)) - request.length[0]).clip(0, room) - room)
         fluency = Fluency(model.table, articles, reads_trigrams, float(settings.rule_weight), by_length)

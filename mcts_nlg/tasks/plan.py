@@ -82,7 +82,7 @@ class Planner:
         content, request = self._with_included(self.reader.content(request), request)
         content = with_options(style.edit(content) if style.edit else content, request)
         customs, is_steered = Customs(content, self.model), style.example is not None
-        calls = request.extras, request.length, request.include, request.score, style.pinned_details, is_steered
+        calls = request.extras, request.limits_length, request.include, request.score, style.pinned_details, is_steered
         is_called_for = any(calls)
         extras = (content.is_plain or bool(request.include)) if request.extras is None else request.extras
         request = request._replace(extras=extras and (is_called_for or customs.is_pictured))

@@ -51,7 +51,7 @@ def test_a_case_has_its_sentence_first(generator, case):
         ("men,is,3; men,ride,horses; horses,is,white; horses,is,black", {}, "Three men riding black and white horses."),
         ("bag,in,hand; bag,is,red; bag,is,small; woman,have,hand", {}, "A small red bag in a woman's hand."),
         ("wall,is,brick; brick,is,orange", {"main": 1, "form": "sentence"}, "orange brick"),
-        ("taxis,use,lanes", {}, "axis use "),
+        ("taxis,use,lanes", {"voice": "active", "aspect": "simple", "tense": "present"}, "axis use "),
         ("cat,bless,raisin", {"voice": "passive"}, "blessed by"),
         ("the clown,tossed,a balloon,to the girl", {"use": "double-object"}, "The clown tossed the girl a balloon."),
         ("the keeper,fed,a fish,to the seal", {"use": "double-object"}, "The keeper fed the seal a fish."),
