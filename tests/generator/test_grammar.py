@@ -24,7 +24,7 @@ def plan_for(generator, given):
     style = Style(is_thorough=True)
     if like := options.pop("like", None):
         style = styled(style, generator.steerer.example(like).tree)
-    return generator._writer.planner.plan(read_request(svo, options | {"length": "1-40"}), style)
+    return generator._writer.planner.plan(read_request(svo, options | {"length": "4-40"}), style)
 
 
 def letters(text):
