@@ -35,12 +35,23 @@ class Customs:
             return False
         n_known = sum(entity.style == "common" and self._is_known(entity) for entity in things)
         if content.is_plain:
-            is_visible = n_known == len(things) and all(entity.noun.kind not in _ABSTRACT for entity in things)
-            is_linked = n_known == len(things) and bool(content.events[0].link)
-            return self._is_seen(content.events[0]) and (is_visible or is_linked or self.is_attested)
+            return self._is_seen(content.events[0]) and self._can_be_seen(things, n_known == len(things))
         is_typed_bare = all(entity.style == "common" and entity.chooses_determiner for entity in things)
         is_seen = all(self._is_seen(event) for event in content.events)
         return is_typed_bare and is_seen and n_known >= _PICTURED_SHARE * len(things)
+
+    def _can_be_seen(self, things: list[Entity], are_known: bool) -> bool:
+        """A dog chasing a ball can be, and a cup on a table. Changes that take place cannot."""
+        event = self.content.events[0]
+        subject = self.content.entities[event.agent or 0]
+        if self.is_attested:
+            return subject.noun.kind not in _ABSTRACT or (are_known and self._is_subject(subject))
+        is_concrete = all(entity.noun.kind not in _ABSTRACT for entity in things)
+        can_act = subject.noun.kind in (*lexicon.ANIMATE, "vehicle") or event.verb.base in ("be", "have")
+        return are_known and (bool(event.link) or (is_concrete and can_act))
+
+    def _is_subject(self, entity: Entity) -> bool:
+        return sum(self.model.specific_row("subject", entity.names)) >= _LEAST_PICTURED
 
     def _is_known(self, entity: Entity) -> bool:
         rows = (self.model.row(section, name) for section in ("noun", "subject") for name in entity.names[-1:])
@@ -99,13 +110,14 @@ class Customs:
                 if entity.names and (before := _word_before(event, place))
                 else [0] * N_COLUMNS
             )
-        may_be_owned = event.object == place and self._can_own(event, entity)
+        may_be_owned = event.object == place and not self.is_predicate(place) and self._can_own(event, entity)
         setting = Setting(is_subject, may_be_owned, subject_is_plural, bool(event.link) or event.object != place)
         shares = weigh(entity.noun, entity.is_plural, uses, with_verb, setting)
         for own in shares if not self.is_pictured else ():
             own[BARE] *= _TYPED_BARE
         if self.is_predicate(place):
             shares.singular[DEFINITE] /= _NAMING if shares.singular[COUNTED] + shares.singular[BARE] else 1
+            shares.singular[BARE] /= _NAMING if "count" in entity.noun.traits and shares.singular[COUNTED] else 1
             shares.plural[DEFINITE] /= _NAMING
             shares.plural[COUNTED] = 0
         elif event.is_copula and event.object is None and len(self.content.events) == 1:
