@@ -1,5 +1,6 @@
 """The clauses of a text that follow its tense: "She left when he came" becomes "She leaves when he comes"."""
 
+from gvae.errors import InputError, quote
 from gvae.syntax.tree import Tree
 from mcts_nlg.content.graph import Content, Phrase, agreement_of
 from mcts_nlg.content.tree_nouns import entity_of
@@ -12,13 +13,22 @@ _PRESENT_MODALS = {"could": "can", "might": "may"}
 
 
 def with_tense(content: Content, tense: str | None) -> Content:
-    """Move the time clauses of each verb that `tense` changes. Beside a future they are in the present."""
+    """Move the clauses of time and condition of each verb that `tense` changes. Beside a future they are in the present."""
     for place, event in enumerate(content.events):
         is_changed = tense not in (None, event.tense) and not event.modal
         if is_changed and (place == content.main or event.join):
+            if tense != "past" and (dated := next(filter(_is_past, event.phrases), None)):
+                raise InputError(f"tense={tense} conflicts with {quote(dated.text)} in the text. Drop one of them.")
             phrases = tuple(_moved(phrase, "past" if tense == "past" else "present") for phrase in event.phrases)
             content = content.with_event(place, event._replace(phrases=phrases))
     return content
+
+
+def _is_past(phrase: Phrase) -> bool:
+    """Is this "yesterday", "last month" or "a week ago"?"""
+    words = phrase.text.lower().split()
+    is_short = [each.label for each in phrase.nodes] in (["NP"], ["ADVP"]) and phrase.kind == "time"
+    return is_short and words[0] != "at" and "past" in map(closed.TIME_WORDS.get, (words[0], words[-1]))
 
 
 def _moved(phrase: Phrase, tense: str) -> Phrase:
@@ -27,7 +37,7 @@ def _moved(phrase: Phrase, tense: str) -> Phrase:
     *opener, body = phrase.nodes[0].children
     words = words_of(opener)
     is_timed = any(closed.SUBORDINATORS.get(word) == "time" and word != "since" for word in words)
-    if body.is_leaf or not (is_timed or words in (["as"], ["so", "that"])):
+    if body.is_leaf or not (is_timed or words in (["as"], ["if"], ["unless"], ["so", "that"])):
         return phrase
     return phrase._replace(nodes=(Tree("SBAR", (*opener, _in_tense(body, tense, "third"))),))
 

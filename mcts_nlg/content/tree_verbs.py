@@ -44,6 +44,8 @@ def _verb(layout: Layout) -> Event:
     verb = _as_spelt(word, tag, after)
     if not auxiliaries and tag in ("VBG", "VBN") and word != verb.past:
         raise Unreadable("its verb has no tense")
+    if not auxiliaries and word == verb.base and not lexicon.has("verb", word):
+        raise Unreadable(f"{word!r} is no verb that is known")
     others = (_as_spelt(plain(each.word), each.label, after) for each in layout.verbs[2::2])
     event = Event((verb, *others), plain(layout.verbs[1].word) if layout.verbs[1:] else "and", is_read=True)
     event = marked(event, auxiliaries, word, "" if auxiliaries else word)

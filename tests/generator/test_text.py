@@ -74,6 +74,7 @@ def test_a_text_that_already_obeys_comes_back_as_it_is(generator, text):
     [
         ("It costs five dollars.", {"voice": "passive"}, "has no passive"),
         ("The fence was painted.", {"voice": "active"}, "does not say who"),
+        ("She left last week.", {"tense": "present"}, "conflicts with 'last week'"),
         ("Nobody came.", {"negated": False}, "makes the text negative"),
         ("Who baked the cake?", {"form": "sentence"}, "a part that asks"),
         ("A dog on a red mat.", {"negated": True}, "Cannot rewrite"),
