@@ -48,7 +48,8 @@ class Draft:
 
 
 @contextmanager
-def _locked(lock: Path, output: PathLike) -> Iterator[None]:
+def locked(lock: Path, output: PathLike) -> Iterator[None]:
+    """Hold `lock`, or refuse because another run is writing `output`."""
     try:
         held = FileLock(lock).acquire(blocking=False)
     except Timeout:
@@ -68,7 +69,7 @@ def resumable(path: PathLike, job: str) -> Iterator[Draft]:
     partial, record, lock = (beside(target, ending) for ending in ("partial", "progress", "lock"))
     with writing(path):
         target.parent.mkdir(parents=True, exist_ok=True)
-    with writing(path), _locked(lock, path):
+    with writing(path), locked(lock, path):
         state: dict[str, Any] = {"n_done": 0, "n_bytes": 0, "notes": {}}
         with suppress(FileNotFoundError, ValueError, KeyError):
             saved = json.loads(record.read_bytes())

@@ -6,12 +6,10 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from gvae.errors import InputError
 from gvae.io.files import quote_path, write_text
 from gvae.io.folder import MODEL_FILE, check_vacant
-from gvae.io.resumable import fingerprint
+from gvae.io.resumable import fingerprint, locked
 from gvae.training.lightning import read_checkpoint
 
 CHECKPOINT_FILE = "last.ckpt"
@@ -48,18 +46,9 @@ def free_folder(job: str) -> Path:
 def owning(folder: Path, rank: int, overwrite: bool) -> Iterator[None]:
     """Hold the folder for one process of a run. The same rank of any other run is refused."""
     check_vacant(folder, overwrite)
-    lock = folder / f".rank-{rank}.lock"
     try:
-        held = FileLock(lock).acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"Another run is training in {quote_path(folder)}. Wait, or give another output=.") from None
-    try:
-        with held:
-            try:
-                yield
-            finally:
-                with suppress(OSError):  # Windows deletes no open file. There, releasing the lock deletes it.
-                    lock.unlink()
+        with locked(folder / f".rank-{rank}.lock", folder):
+            yield
     finally:
         with suppress(OSError):
             folder.rmdir()  # Only if the run wrote nothing.

@@ -32,7 +32,8 @@ class Around(NamedTuple):
 def split_verb(text: str) -> list[str]:
     """Return the words of a verb, with contractions spelt out. Only a name inside it keeps its capital."""
     text = re.sub(r"\b(can)(not)\b|(?<=\w)n't\b", lambda found: f"{found[1] or ''} not", text, flags=re.IGNORECASE)
-    words = text.lower().split() if text.istitle() or text.isupper() else (text[0].lower() + text[1:]).split()
+    first = text[0] if text[:2].isupper() else text[0].lower()  # "ISSN number" keeps its capitals.
+    words = text.lower().split() if text.istitle() or text.isupper() else (first + text[1:]).split()
     return [
         uncontracted(word, False) if following == "not" else word
         for word, following in zip(words, [*words[1:], ""], strict=True)

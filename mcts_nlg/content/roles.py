@@ -78,7 +78,8 @@ def _describes(content: Content, event: Event, subject: Entity, model: Model) ->
         return False
     is_seen = sum(model.row("noun", f"{other.noun.singular} {subject.noun.singular}")) >= _LEAST_COMPOUNDS
     is_material = other.noun.kind == "substance" or lexicon.has("adjective", other.noun.singular)
-    is_thing = subject.noun.kind not in (*lexicon.ANIMATE, "other") and other.noun.kind != subject.noun.kind
+    is_pictured = all(sum(model.row("noun", own.noun.singular)) >= _LEAST_COMPOUNDS for own in (subject, other))
+    is_thing = subject.noun.kind not in (*lexicon.ANIMATE, "other", "time", other.noun.kind) and is_pictured
     return (
         is_seen
         or model.has_seen("", other.noun.singular, subject.noun.singular)

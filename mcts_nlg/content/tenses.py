@@ -13,7 +13,7 @@ _PRESENT_MODALS = {"could": "can", "might": "may"}
 
 
 def with_tense(content: Content, tense: str | None) -> Content:
-    """Move the clauses of time and condition of each verb that `tense` changes. Beside a future they are in the present."""
+    """Move the time and if clauses of each verb that `tense` changes. Beside a future they are in the present."""
     for place, event in enumerate(content.events):
         is_changed = tense not in (None, event.tense) and not event.modal
         if is_changed and (place == content.main or event.join):

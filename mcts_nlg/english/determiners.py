@@ -62,6 +62,11 @@ def countability(noun: Noun, uses: list[int]) -> tuple[bool, bool, bool]:
     return is_count, is_mass and not (is_count and counted > bare), is_count
 
 
+def is_fixed_phrase(with_verb: list[int]) -> bool:
+    """Is the noun nearly always bare after this word, as in "take place"?"""
+    return with_verb[BARE] >= _IDIOM_SHARE * max(_IDIOM_USES, sum(with_verb))
+
+
 def weigh(noun: Noun, is_plural: bool, uses: list[int], with_verb: list[int], setting: Setting) -> Determiners:
     """Blend the noun's `uses` anywhere with those in this role and `with_verb`, as shares that sum to 1."""
     is_count, is_mass, has_plural = countability(noun, uses)
@@ -89,7 +94,7 @@ def weigh(noun: Noun, is_plural: bool, uses: list[int], with_verb: list[int], se
     if not is_idiom or is_stuff or with_verb[DEFINITE] >= _IDIOM_THE_SHARE * sum(with_verb):
         for own in (singular, plural):
             own[DEFINITE] = max(own[DEFINITE], _THE_AT_LEAST * max(own[COUNTED], own[BARE]))
-    if is_idiom and with_verb[BARE] >= _IDIOM_SHARE * max(_IDIOM_USES, sum(with_verb)) and "count" in noun.traits:
+    if is_idiom and is_fixed_phrase(with_verb) and "count" in noun.traits:
         is_thing = setting.follows_link and noun.kind == "artifact"  # "on a TV", but not "play a baseball"
         singular[COUNTED] = _THE_AT_LEAST * singular[DEFINITE] if is_thing else 0
         plural = plural if is_plural else [0.0] * len(KINDS)

@@ -6,7 +6,17 @@ from mcts_nlg.content.graph import Content, Entity, Event
 from mcts_nlg.content.nouns import noun_uses
 from mcts_nlg.english import closed, frames, lexicon, usage
 from mcts_nlg.english.closed import Pronoun
-from mcts_nlg.english.determiners import BARE, COUNTED, DEFINITE, N_COLUMNS, POSSESSED, Determiners, Setting, weigh
+from mcts_nlg.english.determiners import (
+    BARE,
+    COUNTED,
+    DEFINITE,
+    N_COLUMNS,
+    POSSESSED,
+    Determiners,
+    Setting,
+    is_fixed_phrase,
+    weigh,
+)
 from mcts_nlg.english.pronouns import pronoun_for
 from mcts_nlg.stored.model import Model
 
@@ -101,20 +111,18 @@ class Customs:
         entity, event = self.content.entities[place], self.event_of(place)
         is_subject, uses = event.agent == place, noun_uses(entity, self.model, not self.is_pictured)
         section = "subject" if is_subject else f"object of {'many' if subject_is_plural else 'one'}"
-        is_counted = self.is_pictured and (is_subject or event.object == place)
-        if is_counted:
+        before = _word_before(event, place)
+        with_verb = usage.determiner_counts(entity.names[-1], before) if entity.names and before else [0] * N_COLUMNS
+        if self.is_pictured and (is_subject or (event.object == place and not is_fixed_phrase(with_verb))):
             with_verb = self.model.specific_row(section, entity.names, "" if is_subject else event.predicate)
-        else:
-            with_verb = (
-                usage.determiner_counts(entity.names[-1], before)
-                if entity.names and (before := _word_before(event, place))
-                else [0] * N_COLUMNS
-            )
         may_be_owned = event.object == place and not self.is_predicate(place) and self._can_own(event, entity)
         setting = Setting(is_subject, may_be_owned, subject_is_plural, bool(event.link) or event.object != place)
         shares = weigh(entity.noun, entity.is_plural, uses, with_verb, setting)
         for own in shares if not self.is_pictured else ():
             own[BARE] *= _TYPED_BARE
+        is_in_phrase = place not in (event.agent, event.object) and entity.words[1:] and not self.is_pictured
+        if is_in_phrase and shares.singular[BARE] and not shares.singular[COUNTED]:
+            shares.singular[DEFINITE] = 0  # "With great care" is whole as it was typed.
         if self.is_predicate(place):
             shares.singular[DEFINITE] /= _NAMING if shares.singular[COUNTED] + shares.singular[BARE] else 1
             shares.singular[BARE] /= _NAMING if "count" in entity.noun.traits and shares.singular[COUNTED] else 1

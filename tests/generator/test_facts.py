@@ -57,6 +57,8 @@ def test_a_case_has_its_sentence_first(generator, case):
         ("the keeper,fed,a fish,to the seal", {"use": "double-object"}, "The keeper fed the seal a fish."),
         ("dog,eat,bread", {"modal": "can", "tense": "past"}, "could eat"),
         ("Bo_Lind,birthPlace,York; Bo_Lind,birthDate,1950-02-03", {"paragraph": True}, "in York on 1950-02-03."),
+        ("Night_Post,ISSN_number,1234-5678", {}, "The ISSN number of"),
+        ("changes,take,place,with great care", {}, "place with great care"),
         ("plants,absorb,carbon dioxide", {}, "Plants absorb carbon dioxide."),
     ],
 )
