@@ -146,9 +146,8 @@ def _is_plural(words: list[str], head: str, kind: str, counts: usage.NameCounts,
 
 
 def _takes_the(words: list[str], head: str, kind: str, counts: usage.NameCounts) -> bool:
-    if words[0].lower() in closed.PREPOSITIONS or (
-        any(w.endswith(",") for w in words) and sum(map(str.islower, words)) > 1
-    ):
+    is_list = any(word.endswith(",") for word in words) and sum(map(str.islower, words)) > 1
+    if is_list or words[0].lower() in closed.PREPOSITIONS:
         return False  # It is a phrase, not a name: "In service".
     if "of" in words[1:]:  # "the Bank of England", but "Joan of Arc"
         return (
