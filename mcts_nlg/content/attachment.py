@@ -8,7 +8,7 @@ from mcts_nlg.english.leaves import node, plain, words_of
 _VERB_ODDS = 8  # how much more a verb must draw a preposition than a noun does, to take the phrase from it
 _LEAST_LINKS = 3
 _SELECTED = 0.1  # of its uses, for a verb to claim a clause after its object
-_EITHER_WAY = ("in", "at", "on", "from", "for", "around", "near", "about", "with")
+_EITHER_WAY = ("in", "at", "on", "from", "for", "around", "near", "about", "with", "against", "via", "to")
 
 
 def lifted(phrase: Tree, verb: str) -> list[Tree]:
@@ -28,8 +28,20 @@ def lifted(phrase: Tree, verb: str) -> list[Tree]:
 def lifted_from_agent(phrase: Tree, verb: str) -> list[Tree]:
     if phrase.label != "PP" or len(phrase.children) != 2 or plain(phrase.children[0].word) != "by":
         return [phrase]
+    if _is_whose_place(phrase.children[1]):
+        return [phrase]
     agent, *rest = lifted(phrase.children[1], verb)
     return [Tree("PP", (phrase.children[0], agent)), *rest]
+
+
+def _is_whose_place(agent: Tree) -> bool:
+    """Is this "activists in both parties"? People are often known by where they are, whatever the verb."""
+    if [child.label for child in agent.children] != ["NP", "PP"] or kind_of(agent.children[1]) == "time":
+        return False
+    noun, phrase = words_of(agent.children[:1])[-1], words_of(agent.children[1:])
+    link, place = phrase[0], phrase[-1]
+    is_people = lexicon.read_noun(noun)[0].kind in lexicon.PEOPLE
+    return is_people and link in ("in", "from", "across") and lexicon.read_noun(place)[0].kind != "body"
 
 
 def _suits_verb(noun: Tree, phrase: Tree, verb: str) -> bool:

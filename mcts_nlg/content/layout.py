@@ -183,7 +183,7 @@ def _continues(auxiliary: Tree, following: Tree) -> bool:
     word = uncontracted(plain(auxiliary.word), False)
     if following.label == "ADJP" and word in closed.BE_FORMS:  # "was surprised by Ann"
         has_agent = any(child.label == "PP" and words_of([child])[0] == "by" for child in following.children)
-        return has_agent and following.children[0].label == "VBN"
+        return has_agent and [child.label for child in following.children if not _is_adverb(child)][:1] == ["VBN"]
     if following.label != "VP" or not verbs or verbs[0].label == "TO":
         return False
     form, readings = plain(verbs[0].word), lexicon.read_verb(plain(verbs[0].word))

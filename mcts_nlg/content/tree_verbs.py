@@ -71,7 +71,7 @@ def _as_spelt(word: str, tag: str, auxiliary: str) -> Verb:
     if word.endswith("ing"):
         return verb._replace(ing=word)
     if auxiliary in closed.BE_FORMS | closed.HAVE_FORMS:
-        return verb._replace(participle=word, past=word if is_regular else verb.past)
+        return verb._replace(participle=word, past=word if is_regular and not word.endswith("n") else verb.past)
     if tag in ("VBD", "VBN") and word != verb.third:
         return verb._replace(past=word, participle=word if is_regular else verb.participle)
     return verb._replace(third=word) if tag == "VBZ" and word != verb.base else verb

@@ -7,7 +7,7 @@ from mcts_nlg.content.graph import Entity, Event
 from mcts_nlg.content.nouns import noun_uses
 from mcts_nlg.english import closed, frames, lexicon, usage
 from mcts_nlg.english.constructions import FOCUSING
-from mcts_nlg.english.determiners import COUNTED, KINDS, POSSESSED
+from mcts_nlg.english.determiners import COUNTED, KINDS, POSSESSED, is_fixed_phrase
 from mcts_nlg.english.leaves import text_of, words_of
 from mcts_nlg.grammar.customs import Customs
 from mcts_nlg.grammar.shapes import MANY, Cues, Wishes, kind_of
@@ -75,7 +75,7 @@ def main_weight(customs: Customs, place: int) -> float:
     return _AS_MAIN[kind_of(event)] * (_DOWNSTREAM if is_downstream else 1) * _LATER**order
 
 
-def _is_idiom(target: Entity) -> bool:
+def _is_idiom(verb: str, target: Entity) -> bool:
     """Is it a count noun with no article, as in "take place"?"""
     uses = usage.determiner_counts(target.noun.singular)
     is_bare = (
@@ -83,7 +83,8 @@ def _is_idiom(target: Entity) -> bool:
         and len(target.singular) == 1
         and not (target.determiner or target.is_plural or target.tail)
     )
-    return is_bare and "mass" not in target.noun.traits and uses[COUNTED] >= _LEAST_COUNTED
+    is_fixed = is_fixed_phrase(usage.determiner_counts(target.noun.singular, verb))
+    return is_bare and "mass" not in target.noun.traits and (is_fixed or uses[COUNTED] >= _LEAST_COUNTED)
 
 
 class Habits:
@@ -202,12 +203,12 @@ class Habits:
         is_asked = is_main and self._wishes.voice == voice
         if voice == "active":
             return CHANGE if "passive" in event.had and not is_asked else 1
-        if "passive" in event.had or event.voice == "passive" or event.agent is None:
+        if "passive" in event.had or (event.voice == "passive" and not event.is_read) or event.agent is None:
             return 1
         if reason := self._against_passive(event):
             self.reasons["voice"] = reason
             return 0
-        if is_asked:
+        if is_asked or event.voice == "passive":
             return 1
         usual = _PASSIVE if is_main else _INNER_PASSIVE
         if self._is_awkward_passive(event):
@@ -232,7 +233,7 @@ class Habits:
             for each in phrase.nodes
         ):
             return "a bare infinitive cannot follow a passive"
-        if event.is_read and not event.link and _is_idiom(target):
+        if event.is_read and not event.link and _is_idiom(event.verb.base, target):
             return f"'{event.verb.base} {target.text}' is a fixed phrase"
         subject = words_of(self._entities[event.agent or 0].determiner + self._entities[event.agent or 0].words)
         words = words_of(target.determiner + target.words)
@@ -268,21 +269,22 @@ class Habits:
         readiness, link = frames.double_object(event.verb.base)
         is_wanted = self._wishes.steered or "double-object" in self._wishes.asked
         weight = 1 if readiness == "usual" and link == "to" else _RARE_DATIVE if readiness in ("usual", "rare") else 0
-        target = self._entities[event.object or 0]
-        if (
-            weight == 1
-            and "passive" in event.had
-            and any(each.label == "SBAR" for node in target.words + target.tail for each in node.nodes())
-        ):
+        if weight == 1 and "passive" in event.had and self._ends_in_clause(event):
             return 1  # A recipient after this object would seem to belong to its clause.
         return self.change(place) * (weight or (_LAST_RESORT if is_wanted else 0))
 
     def receives(self, place: int) -> float:
         """One is given a cake, but not baked one."""
         event = self._events[place]
-        return float(
-            "passive" in event.had or any(each.kind == "recipient" and each.link == ("to",) for each in event.phrases)
-        )
+        if "passive" in event.had:
+            return 1
+        can_lead = any(each.kind == "recipient" and each.link == ("to",) for each in event.phrases)
+        is_misread = event.is_read and self._ends_in_clause(event)  # "a cake that Ann baked by the chef"
+        return can_lead * (CHANGE**2 if is_misread else 1)
+
+    def _ends_in_clause(self, event: Event) -> bool:
+        target = self._entities[event.object or 0]
+        return any(each.label == "SBAR" for node in target.words + target.tail for each in node.nodes())
 
     # Constructions that a text or a typed fact came with
 

@@ -85,7 +85,8 @@ class Outline:
         for found in clause.extractions if not clause.partners else ():
             if found.nominal:
                 is_named = self.wishes.focus == ("entity", found.nominal.id)
-                is_apt = found.nominal.style not in ("reflexive", "again")
+                timed = [own.phrase.entity for own in clause.adjuncts if own.phrase.kind in ("time", "reason")]
+                is_apt = found.nominal.style not in ("reflexive", "again") and found.nominal.id not in timed
             else:
                 assert found.adjunct is not None
                 is_named = self.wishes.focus == ("phrase", found.adjunct.phrase.id) and not found.is_nested
