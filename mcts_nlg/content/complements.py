@@ -82,7 +82,8 @@ class Complements:
             return bool(can_receive) and not tree_phrases.is_time(nodes[0]) and not names_a_role(entity_of(nodes[0]))
         has_other = [each.label for each in nodes[1:2]] == ["NP"]
         needs_none = frames.intransitive_share(self._verb) > _OFTEN_INTRANSITIVE
-        return not (tree_phrases.is_time(nodes[0]) and (has_other or needs_none))
+        is_dated = bool(closed.TIME_WORDS.get(words_of(nodes[:1])[0])) and not nodes[1:]  # "left last week"
+        return not (tree_phrases.is_time(nodes[0]) and (has_other or needs_none or is_dated))
 
     def _link_to(self, recipient: int, is_certain: bool = False) -> str:
         return recipient_link(self._event._replace(object=0), self._sentence.entities[recipient], is_certain)
