@@ -11,6 +11,7 @@ from mcts_nlg.search.rules import EXTRAS, RuleList
 from mcts_nlg.search.table import ID_LIMIT, MISSING
 
 _SURE_USES = 10  # With this many uses, a companion has half its weight.
+_FACTUAL_TAGS = {"CD", "NNP", "NNPS"}  # A date or a name would be an invented fact, not a detail.
 _WEIGHTS = {"adjectives": 0.3, "adverbs": 0.5, "adjuncts": 0.4}
 
 
@@ -20,7 +21,7 @@ def add_from_prose(rules: RuleList, occasion: Occasion) -> None:
         for words, count in usage.companions(table, key):
             tree = _tree(table, words)
             topic = words_of([tree])[-1]
-            if topic in said:
+            if topic in said or _FACTUAL_TAGS.intersection(tree.tags()) or topic[0].isdigit():
                 continue
             run = occasion.speller.tokens([tree])
             # A term of its own keeps a word from being said twice, or in every sentence of a list.
