@@ -111,8 +111,9 @@ def test_missing_models_get_one_line_with_the_way_to_get_them(models, tmp_path, 
 def test_prepare_runs_with_stanza(run, models, tmp_path):
     (tmp_path / "in.txt").write_text("\n".join(TEXTS), encoding="utf-8")
     result = run("gvae.prepare", "input=in.txt", "output=out.tsv", "parser=stanza", f"parser.path={models}")
-    assert result.stderr == "Wrote 4 trees to out.tsv.\n"
-    assert list(read_trees(tmp_path / "out.tsv")) == load_parser({"name": "stanza", "path": models}).parse(TEXTS)
+    assert result.stderr == "Wrote 5 trees to out.tsv.\n"  # One line holds two sentences.
+    sentences = [*TEXTS[:2], "Owls hoot.", "Cats don't.", TEXTS[3]]
+    assert list(read_trees(tmp_path / "out.tsv")) == load_parser({"name": "stanza", "path": models}).parse(sentences)
 
 
 def test_a_package_with_a_transformer_names_what_it_lacks(tmp_path, monkeypatch):
