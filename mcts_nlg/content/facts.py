@@ -21,7 +21,6 @@ from mcts_nlg.request.facts import Fact
 from mcts_nlg.stored.model import Model
 
 _ARTICLE = re.compile(r"^(an?|the) (?=\S)")
-_SHORT_CLAUSE = 3  # words; a longer verb is likely a sentence
 
 
 class FactReader:

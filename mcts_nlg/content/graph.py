@@ -43,6 +43,11 @@ class Entity(NamedTuple):
         return self.plural if self.is_plural else self.singular
 
     @property
+    def is_many(self) -> bool:
+        """Is it plural, or does it agree as a plural does: "you", "a cat and a dog"?"""
+        return self.is_plural or self.agreement == "other"
+
+    @property
     def is_person(self) -> bool:
         return self.noun.kind == "person"
 
@@ -131,6 +136,10 @@ class Content(NamedTuple):
         event = self.events[0]
         is_whole = event.agent is not None and not any(entity.style == "question" for entity in self.entities)
         return len(self.events) == 1 and is_whole and not event.phrases and not event.is_read
+
+    def fact_at(self, number: int | None) -> int:
+        """Return the event of the fact that `main=` numbers: the first if unset, and the last if past the end."""
+        return self.facts[min(number or 1, len(self.facts)) - 1]
 
     def entities_of(self, event: int) -> Iterator[int]:
         """Yield the entities of an event, and of those inside it."""

@@ -8,7 +8,7 @@ _NEVER_MEANT = ("amount", "time", "relation")  # kinds of noun that no reader ta
 
 
 def pronoun_of(entity: Entity) -> Pronoun:
-    return entity.pronoun or pronoun_for(entity.noun, entity.is_plural or entity.agreement == "other")
+    return entity.pronoun or pronoun_for(entity.noun, entity.is_many)
 
 
 def sure_pronoun(content: Content, place: int, unsaid: int | None = None) -> Pronoun | None:
@@ -34,5 +34,4 @@ def said_last(content: Content) -> int | None:
 
 def _is_he_or_she(entity: Entity) -> bool:
     """Is it one person, whose sex is unknown?"""
-    is_one = not entity.is_plural and entity.agreement != "other"
-    return entity.is_person and is_one and pronoun_of(entity).subject == "they"
+    return entity.is_person and not entity.is_many and pronoun_of(entity).subject == "they"

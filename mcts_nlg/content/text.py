@@ -114,7 +114,7 @@ class _TreeReader:
         """The `agreement` that the verb shows outranks what the subject's head suggests."""
         place = self.entity(phrase)
         entity = self.entities[place]
-        suggested = "other" if entity.agreement == "other" or entity.is_plural else "third"
+        suggested = "other" if entity.is_many else "third"
         if entity.pronoun is None and agreement not in ("", suggested):
             self.entities[place] = entity._replace(agreement=agreement)
         if phrase.tags() == ["EX"]:

@@ -4,6 +4,7 @@ import functools
 
 from mcts_nlg.content.graph import Content, Entity, Event
 from mcts_nlg.content.nouns import noun_uses
+from mcts_nlg.content.reference import pronoun_of
 from mcts_nlg.english import closed, frames, lexicon, usage
 from mcts_nlg.english.closed import Pronoun
 from mcts_nlg.english.determiners import (
@@ -17,7 +18,6 @@ from mcts_nlg.english.determiners import (
     is_fixed_phrase,
     weigh,
 )
-from mcts_nlg.english.pronouns import pronoun_for
 from mcts_nlg.stored.model import Model
 
 _LEAST_PICTURED = 3  # uses in the generator's corpus, for a noun or an ongoing verb to be one that it describes
@@ -98,8 +98,7 @@ class Customs:
         return self._events[entity]
 
     def pronoun(self, entity: int, is_plural: bool) -> Pronoun:
-        own = self.content.entities[entity]
-        return own.pronoun or pronoun_for(own.noun, is_plural or own.agreement == "other")
+        return pronoun_of(self.content.entities[entity]._replace(is_plural=is_plural))
 
     def shares(self, entity: int, subject_is_plural: bool) -> Determiners:
         """Return the weights of a noun's numbers and determiners."""

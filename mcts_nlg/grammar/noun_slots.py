@@ -164,7 +164,7 @@ class NounSlots:
         if entity.style == "reflexive" and self._customs.event_of(place).is_read and not subject.is_renumbered:
             return self.whole(place, "after")
         word = self._customs.pronoun(agent or 0, subject.is_plural).reflexive
-        is_many = word.endswith("ves") and (subject.is_plural or subject.agreement == "other")
+        is_many = word.endswith("ves") and subject.is_many
         if entity.style == "reflexive" and (
             agent is None
             or len(entity.words) > 1

@@ -41,9 +41,7 @@ def following(request: Request, content: Content, style: Style) -> tuple[Request
         request = request._replace(contractions=True)
     if content.form:
         return request, style
-    main = content.events[
-        content.facts[request.main - 1] if request.main and request.main <= len(content.facts) else content.facts[0]
-    ]
+    main = content.events[content.fact_at(request.main)]
     negators = [
         word or "not"
         for word, leaf in zip(words, leaves, strict=True)
@@ -129,7 +127,7 @@ def _asking_like(content: Content, question: Tree, main: int | None) -> Content:
     asked = next((child for child in question.children if child.label.startswith("WH")), None)
     if asked is None:
         return content
-    place = content.facts[main - 1] if main and main <= len(content.facts) else content.facts[0]
+    place = content.fact_at(main)
     event, word = content.events[place], words_of([asked])[0] if asked.leaves() else ""
     if asked.label == "WHADVP":
         kind = closed.QUESTION_ADVERBS.get(word or "where")

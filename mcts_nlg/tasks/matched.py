@@ -100,7 +100,7 @@ class Matcher:
         )
         sentence = first._replace(form=first.form or ("sentence" if is_open else None))
         bare = sentence._replace(extras=False)
-        main = content.events[content.facts[min(first.main or 1, len(content.facts)) - 1]]
+        main = content.events[content.fact_at(first.main)]
         simple = bare._replace(
             tense=bare.tense or (None if main.tense or content.form else "present"),
             aspect=bare.aspect or (None if main.aspect else "simple"),
@@ -159,7 +159,7 @@ class Matcher:
         if ("like" in self._named and variant.like) or content.form:
             features = {}  # An example or a text brings its own.
         if "svo" in self._named or "main" in self._named:
-            event = content.events[content.facts[min(variant.main or wording.main or 1, len(content.facts)) - 1]]
+            event = content.events[content.fact_at(variant.main or wording.main)]
             unpinned |= {name for name in ("tense", "aspect", "voice") if getattr(event, name)} | {
                 "voice" if event.agent is None else None,
                 "form" if any(map(content.asks, content.facts)) else None,
@@ -197,7 +197,7 @@ def _variant(common: Request, options: dict[str, Any]) -> Request:
 
 
 def _swapped(content: Content, main: int | None) -> Content:
-    place = content.facts[min(main or 1, len(content.facts)) - 1]
+    place = content.fact_at(main)
     event = content.events[place]
     if event.agent is None or event.object is None or content.entities[event.object].style == "reflexive":
         raise InputError("swap=true needs a triple with an object. Give one, or drop the option.")

@@ -119,16 +119,10 @@ class Planner:
         if not request.include:
             return content, request
         words: list[str] = []
+        main = content.fact_at(request.main) if request.main or content.main is None else content.main
         for item in request.include:
-            main = (
-                content.facts[request.main - 1] if request.main and request.main <= len(content.facts) else content.main
-            )
-            is_said = item.lower() in str(content).lower()
-            wider = (
-                None
-                if " " not in item or is_said
-                else self.reader.facts.with_phrase(content, content.facts[0] if main is None else main, item)
-            )
+            is_new_phrase = " " in item and item.lower() not in str(content).lower()
+            wider = self.reader.facts.with_phrase(content, main, item) if is_new_phrase else None
             content, words = wider or content, words + ([] if wider else item.split())
         lower = {word.lower() for word in words}
         tense = next(filter(None, map(closed.TIME_WORDS.get, lower & closed.TIME_ADVERBS)), None)
