@@ -19,7 +19,7 @@ words: null  # keep only sentences of this length, such as [8,12]
 n_sentences: 0  # keep only so many; 0 is all
 from_tags: false  # true replaces each tree by the Viterbi parse of its tags
 
-batch_size: 192
+batch_size: 128
 count_power: 0.5  # draw skeletons by this power of their counts
 in_epochs: false  # true goes through all the sentences in shuffled order instead
 grafted: 0.15  # the share of each batch that gets a subtree from another tree

@@ -1,5 +1,5 @@
 # Any other argument of Lightning's Trainer may be added, as trainer.num_nodes=2.
-max_steps: 18000
+max_steps: 30000
 max_epochs: null  # passes over the data, if they end before max_steps
 accelerator: auto  # a CUDA GPU when there is one
 devices: 1

@@ -17,7 +17,7 @@ from gvae.io.files import PathLike, as_path, atomic, check_writable, quote_path
 
 # The format that each kind is written in. Raise one when an earlier release would misread what is stored, keep
 # reading the earlier formats, and add a fixture under tests/fixtures.
-FORMAT_VERSIONS = {"gvae": 1, "parser": 1, "generator": 1, "lexicon": 1, "index": 1}
+FORMAT_VERSIONS = {"gvae": 2, "parser": 1, "generator": 1, "lexicon": 1, "index": 1}
 MODEL_FILE = "model.safetensors"
 SNAPSHOT_FOLDER = "in-training"  # Inside a run's folder, it holds the model so far, until the run has finished.
 

@@ -2,10 +2,12 @@
 
 The encoder binds what each step holds to where it stands, by a product, and sums the steps, so that trees which
 share parts get near codes. The decoder asks the code for one step with the same kind of product.
+
+A sum cannot hold a long derivation exactly. So the code ends in a tape, which has a few numbers for each step.
 """
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -19,6 +21,36 @@ from gvae.syntax.grammar import Grammar
 _SHARE = N_COLUMNS  # A column that the encoder adds: how far through its tree a step stands, in `model.shares` parts.
 _COUNTS = (STEP, WORDS, DEPTH, SIZE, AFTER)
 _ORDERED = (*_COUNTS, _SHARE)
+
+
+class Tape(NamedTuple):
+    """The end of a code. Step t writes and reads cell t, and steps past the last cell do without."""
+
+    n_cells: int
+    width: int
+
+    @staticmethod
+    def of(settings: Mapping[str, Any]) -> "Tape":
+        return Tape(settings.get("tape", 0), settings.get("cell", 1))
+
+    @property
+    def size(self) -> int:
+        return self.n_cells * self.width
+
+    def write(self, cells: Tensor, batch: TreeSteps) -> Tensor:
+        """Return the trees' tapes, [trees, size], from one cell for each row."""
+        tapes = cells.new_zeros((batch.n_trees + 1) * (self.n_cells + 1), self.width)
+        tapes = tapes.index_add_(0, self._places(batch.tree, batch.steps), cells)
+        return tapes.view(batch.n_trees + 1, -1)[:-1, : self.size]
+
+    def read(self, tapes: Tensor, tree: Tensor, steps: Tensor) -> Tensor:
+        """Return each row's cell, [rows, width]."""
+        cells = functional.pad(tapes, (0, self.width)).view(-1, self.width)
+        return cells.index_select(0, self._places(tree, steps))
+
+    def _places(self, tree: Tensor, steps: Tensor) -> Tensor:
+        """Each tree has a spare cell, for the steps past its tape."""
+        return tree * (self.n_cells + 1) + steps[:, STEP].clamp(max=self.n_cells)
 
 
 class OneHotRows(nn.Module):
@@ -69,7 +101,9 @@ class Encoder(nn.Module):
         self.convolutions = nn.ModuleList(nn.Linear(3 * channels, channels) for _ in range(settings["convolutions"]))
         self.content, self.gate = nn.Linear(channels, bound), nn.Linear(channels // 2, bound)
         self.dense = nn.Linear(bound, bound)
-        self.mean = nn.Linear(bound, latent)
+        self.tape = Tape.of(settings)
+        self.mean = nn.Linear(bound, latent - self.tape.size)
+        self.cell = nn.Linear(channels, self.tape.width) if self.tape.size else None
         self.log_variance = nn.Linear(bound, latent)
         nn.init.zeros_(self.log_variance.weight)
         nn.init.constant_(self.log_variance.bias, -4.0)
@@ -88,6 +122,8 @@ class Encoder(nn.Module):
         pooled = functional.rms_norm(pooled, pooled.shape[1:])
         pooled = pooled + functional.gelu(self.dense(pooled))
         mean = self.mean(pooled).float()
+        if self.cell:
+            mean = torch.cat([mean, self.tape.write(self.cell(hidden).float(), batch)], 1)
         return functional.rms_norm(mean, mean.shape[1:]), self.log_variance(pooled).float()
 
     def _with_shares(self, steps: Tensor) -> Tensor:
@@ -104,33 +140,45 @@ class Decoder(nn.Module):
         super().__init__()
         channels, hidden, latent = (settings[name] for name in ("channels", "hidden", "latent"))
         bound = settings["bound"] * settings.get("decoder_scale", 1)
-        self.parts = [latent, bound]
+        self.tape = Tape.of(settings)
+        summed, summary = latent - self.tape.size, settings.get("summary") or latent
+        self.parts = [summary, bound, self.tape.size]
         self.context = OneHotRows(grammar, max_steps, (TOP, SLOT, PREVIOUS, STEP, WORDS, DEPTH), channels)
-        self.direct = nn.Linear(latent, latent + bound)
+        self.direct = nn.Linear(summed, summary + bound)
         self.deep = nn.Sequential(
-            nn.Linear(latent, bound), nn.GELU(), nn.Linear(bound, bound), nn.GELU(), nn.Linear(bound, latent + bound)
+            nn.Linear(summed, bound), nn.GELU(), nn.Linear(bound, bound), nn.GELU(), nn.Linear(bound, summary + bound)
         )
-        self.gru = nn.GRU(channels + latent, hidden)
+        self.cell = nn.Linear(self.tape.width, channels + bound, bias=False) if self.tape.size else None
+        self.gru = nn.GRU(channels + summary, hidden)
         self.query, self.answer = nn.Linear(hidden, bound), nn.Linear(bound, hidden)
         self.output = nn.Linear(hidden, len(grammar.rules))
 
     def prepare(self, z: Tensor) -> Tensor:
-        """Return what every step needs of the codes: a summary for the GRU, and the values that it picks from."""
-        return self.direct(z) + self.deep(z)
+        """Return what the steps need of the codes: a summary for the GRU, the values that it picks from, the tape."""
+        summed, tapes = z.split([z.shape[1] - self.tape.size, self.tape.size], 1)
+        return torch.cat([self.direct(summed) + self.deep(summed), tapes], 1)
 
     def forward(self, z: Tensor, batch: TimeSteps) -> Tensor:
         """Return the logits of every row, given the true rules before it."""
-        summary, values = (part.index_select(0, batch.tree) for part in self.prepare(z).split(self.parts, 1))
-        return self._logits(run_gru(self.gru, self._inputs(batch.steps, summary), batch.widths), values)
+        inputs, values = self._rows(self.prepare(z), batch.tree, batch.steps)
+        return self._logits(run_gru(self.gru, inputs, batch.widths), values)
 
     def step(self, prepared: Tensor, steps: Tensor, states: Tensor) -> tuple[Tensor, Tensor]:
         """Return the logits of one time step, and the GRU's next states."""
-        summary, values = prepared.split(self.parts, 1)
-        states = step_gru(self.gru, self._inputs(steps, summary), states)
+        inputs, values = self._rows(prepared, torch.arange(len(steps), device=steps.device), steps)
+        states = step_gru(self.gru, inputs, states)
         return self._logits(states[:, -1], values), states
 
-    def _inputs(self, steps: Tensor, summary: Tensor) -> Tensor:
-        return torch.cat([self.context(steps).to(summary.dtype), summary], 1)
+    def _rows(self, prepared: Tensor, tree: Tensor, steps: Tensor) -> tuple[Tensor, Tensor]:
+        """Return each row's input to the GRU, and its values."""
+        summaries, all_values, tapes = prepared.split(self.parts, 1)
+        context, values = self.context(steps), all_values.index_select(0, tree)
+        if self.cell:
+            for_context, for_values = self.cell(self.tape.read(tapes, tree, steps)).split(
+                [context.shape[1], values.shape[1]], 1
+            )
+            context, values = context + for_context, values + for_values
+        return torch.cat([context, summaries.index_select(0, tree)], 1), values
 
     def _logits(self, state: Tensor, values: Tensor) -> Tensor:
         return self.output(state + functional.gelu(self.answer(self.query(state) * values)))

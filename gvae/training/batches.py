@@ -40,6 +40,7 @@ class Batch(NamedTuple):
     decoded: TimeSteps
     ends: Tensor  # int64 [2, points]: the two trees whose codes each line joins
     along: Tensor  # float32 [points]: the place on the line, from 0 to 1
+    sizes: Tensor  # float32 [n]: each tree's nodes
     pairs: Tensor  # int64 [2, pairs]: the trees whose exact similarity is known
     similarity: Tensor  # float32 [pairs]
     groups: Tensor  # int64 [groups, members]: trees of like size
@@ -89,7 +90,8 @@ class BatchMaker:
         derivations, trees = derive(self.automaton, flat), self._forms(flat)
         ends, along, middles = self._lines(trees, rng)
         weights = np.concatenate([np.ones(n), np.full(len(along), self.model["line_weight"])])
-        tensors = map(torch.from_numpy, (ends, along.astype(np.float32), *self._pairs(trees, rng)))
+        sizes = trees.forest.sizes.astype(np.float32)
+        tensors = map(torch.from_numpy, (ends, along.astype(np.float32), sizes, *self._pairs(trees, rng)))
         decoded = by_time(_join(derivations, middles), weights, _ROW_MULTIPLE)
         return Batch(by_tree(derivations, _ROW_MULTIPLE), decoded, *tensors)
 

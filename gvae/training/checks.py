@@ -21,7 +21,10 @@ _RANGES: dict[str, tuple[float, float]] = {
     "data.mutated": (0, 0.5),
     "data.joined": (0, 0.5),
     "data.between": (0, 4),
-    "model.latent": (2, 1024),
+    "model.latent": (2, 4096),
+    "model.tape": (0, 400),
+    "model.cell": (1, 64),
+    "model.summary": (0, 4096),
     "model.channels": (2, 2048),
     "model.bound": (1, 4096),
     "model.shares": (0, 400),
@@ -39,6 +42,7 @@ _RANGES: dict[str, tuple[float, float]] = {
     "model.line_weight": (0, 1000),
     "model.grid_step": (0, 1000),
 }
+_FROM_DATA = ("model.latent", "model.tape")  # These may be null.
 _CHOICES: dict[str, Iterable[str]] = {
     "architecture": ARCHITECTURES,
     "reconstruction": ROW_LOSSES,
@@ -50,7 +54,8 @@ def check_settings(settings: Mapping[str, Any]) -> None:
     for name, (lowest, highest) in _RANGES.items():
         section, _, key = name.rpartition(".")
         value = (settings[section] if section else settings).get(key, lowest)
-        check_range(name, value, lowest, highest)
+        if value is not None or name not in _FROM_DATA or settings["model"]["architecture"] != "default":
+            check_range(name, value, lowest, highest, whole=name in _FROM_DATA)
     for key, choices in _CHOICES.items():
         if (value := settings["model"][key]) not in tuple(choices):
             raise InputError(f"Unknown model.{key} {quote(value)}. {suggestion(value, choices)}")

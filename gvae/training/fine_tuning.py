@@ -13,7 +13,7 @@ from gvae.space import BUNDLED_MODEL, SyntaxSpace
 # The settings that a stored model's weights fix, with the value of each in a model from before it existed.
 _FIXED: dict[str, dict[str, Any]] = {
     "model": dict.fromkeys(("latent", "channels", "convolutions", "bound", "hidden", "dense", "layers"))
-    | {"shares": 0, "decoder_scale": 1},
+    | {"shares": 0, "decoder_scale": 1, "tape": 0, "cell": 1, "summary": 0},
     "data": {"max_steps": None, "from_tags": False},
 }
 

@@ -11,6 +11,9 @@ from gvae.syntax.derivation import RULE
 from gvae.training.batches import Batch
 
 ACTIVE_VARIANCE = 0.01  # A unit is active if its mean varies by more over the data (Burda et al. 2016).
+_CEILING_WEIGHT = 0.2  # Beside 1 for the measured pairs.
+_NEAR_WEIGHT = 6  # The extra weight of a pair of equal trees. Near pairs decide what a search finds.
+_LIFT = 0.05  # Many directions cannot all have a negative cosine to each other, so the target is raised a little.
 
 
 class Terms(NamedTuple):
@@ -42,12 +45,28 @@ def loss_terms(model: GrammarVAE, batch: Batch) -> Terms:
 
 
 def _cosine_error(mean: Tensor, batch: Batch) -> Tensor:
-    """The cosine should be 2 x similarity - 1 on the measured pairs, and stay under its ceiling within a group."""
-    directions = functional.normalize(mean)
-    a, b = (directions.index_select(0, side) for side in batch.pairs)
-    measured = ((a * b).sum(1) - (2 * batch.similarity - 1)).square().sum() / max(len(a), 1)
+    """The cosine should follow 2 x similarity - 1 on the measured pairs, and stay under its ceiling within a group.
+
+    No directions can put all short trees as far from all long ones as that asks. So pairs of unlike size count less.
+    """
+    directions, (first, second) = functional.normalize(mean), batch.pairs
+    nearness = (2 * batch.similarity - 1).relu()
+    weights = _likeness(batch.sizes[first], batch.sizes[second]) * (1 + _NEAR_WEIGHT * nearness)
+    cosines = (directions @ directions.T).flatten().index_select(0, first * len(mean) + second)
+    measured = (weights * (cosines - _target(batch.similarity)).square()).sum() / weights.sum().clamp(min=1)
     groups = directions.index_select(0, batch.groups.flatten()).unflatten(0, batch.groups.shape)
-    return measured + (groups @ groups.mT - (2 * batch.ceiling - 1)).relu().square().mean()
+    sizes = batch.sizes[batch.groups]
+    weights = _likeness(sizes[:, :, None], sizes[:, None])
+    excess = (groups @ groups.mT - _target(batch.ceiling)).relu()
+    return measured + _CEILING_WEIGHT * (weights * excess.square()).sum() / weights.sum()
+
+
+def _target(similarity: Tensor) -> Tensor:
+    return (2 * similarity - 1 + _LIFT) / (1 + _LIFT)
+
+
+def _likeness(sizes: Tensor, others: Tensor) -> Tensor:
+    return (torch.minimum(sizes, others) / torch.maximum(sizes, others)).square()
 
 
 def _cross_entropy(logits: Tensor, rules: Tensor) -> Tensor:

@@ -35,8 +35,9 @@ from gvae.training.job import (
 )
 from gvae.training.lightning import GrammarVAEModule, SafeCheckpoints
 from gvae.training.loader import TreeDataModule, count_workers
+from gvae.training.sizes import with_sizes
 
-_FROM_SCRATCH = {"optimiser": "muon", "learning_rate": 0.004}
+_FROM_SCRATCH = {"optimiser": "muon", "learning_rate": 0.005}
 _FINE_TUNING = {"optimiser": "adam", "learning_rate": 0.0002}
 _NOTED_SHARE = 0.02  # Of the pairs that are too large for the cosine and line terms.
 _PRECISIONS = ("auto", "32", "32-true", "bf16", "bf16-mixed", "16", "16-mixed")
@@ -68,7 +69,7 @@ def train(settings: Mapping[str, Any], callbacks: Mapping[str, Any], note: Calla
         checkpoint = checkpoint_of(job, folder, settings["overwrite"])
         corpus = load_corpus(settings["data"], note, start.grammar if start else None)
         torch.manual_seed(settings["seed"])
-        module, board = GrammarVAEModule(GrammarVAE(corpus.grammar, saved), job), Board(corpus)
+        module, board = GrammarVAEModule(GrammarVAE(corpus.grammar, with_sizes(saved, corpus)), job), Board(corpus)
         if start:
             fine_tuning.copy_weights(start, module.model)
         trainer = _trainer(
