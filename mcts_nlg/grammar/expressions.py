@@ -1,22 +1,18 @@
-"""The small expressions inside the grammar's rules, which are written like Python's.
+"""The small expressions inside the grammar's rules, which are written like Python's, and compiled as Python.
 
 A name with a capital is a variable. A name in lower case is that word or, before brackets, a symbol. The rest is
 attributes, method calls, indexing, tuples, `==`, `!=`, `in`, `not`, `and` and `or`.
 """
 
 import ast
-import operator
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-Bindings = dict[str, Any]
-Expression = Callable[[Bindings], Any]
-_COMPARISONS: dict[type, Callable[[Any, Any], bool]] = {
-    ast.Eq: operator.eq,
-    ast.NotEq: operator.ne,
-    ast.In: lambda item, items: item in items,
-    ast.NotIn: lambda item, items: item not in items,
-}
+_ALLOWED = (
+    *(ast.Attribute, ast.Tuple, ast.Subscript, ast.Slice, ast.Load, ast.Store),
+    *(ast.Compare, ast.Eq, ast.NotEq, ast.In, ast.NotIn, ast.UnaryOp, ast.Not, ast.BoolOp, ast.And, ast.Or),
+    *(ast.Module, ast.FunctionDef, ast.arguments, ast.arg, ast.If, ast.For, ast.Expr, ast.Yield),  # around them
+)
 
 
 class Symbol(NamedTuple):
@@ -24,47 +20,28 @@ class Symbol(NamedTuple):
     arguments: tuple[Any, ...]
 
 
-def read_expression(text: str) -> Expression:
-    return _compile(ast.parse(text.strip(), mode="eval").body)
+def compile_function(source: str, place: str) -> Callable[..., Any]:
+    """Return the one function that `source` defines. `place` names it in a traceback."""
+    module = ast.fix_missing_locations(_ToPython().visit(ast.parse(source)))
+    defined: dict[str, Any] = {}
+    exec(compile(module, place, "exec"), {"__builtins__": {}, "Symbol": Symbol}, defined)
+    return defined.popitem()[1]
 
 
-def _compile(node: ast.expr | None) -> Expression:
-    match node:
-        case None:
-            return lambda _: None
-        case ast.Constant(value=value):
-            return lambda _: value
-        case ast.Name(id=name):
-            return operator.itemgetter(name) if name[0].isupper() else lambda _: name
-        case ast.Attribute(value=owner, attr=name):
-            whole = _compile(owner)
-            return lambda bindings: getattr(whole(bindings), name)
-        case ast.Call(func=ast.Name(id=name), args=items):
-            arguments = _compile(ast.Tuple(items))
-            return lambda bindings: Symbol(name, arguments(bindings))
-        case ast.Call(func=function, args=items):
-            method, arguments = _compile(function), _compile(ast.Tuple(items))
-            return lambda bindings: method(bindings)(*arguments(bindings))
-        case ast.Tuple(elts=items):
-            parts = [_compile(item) for item in items]
-            return lambda bindings: tuple([part(bindings) for part in parts])
-        case ast.Slice(lower=lower, upper=upper):
-            return _applied(slice, lower, upper)
-        case ast.Subscript(value=whole_, slice=place):
-            return _applied(operator.getitem, whole_, place)
-        case ast.Compare(left=left, ops=[comparison], comparators=[right]):
-            return _applied(_COMPARISONS[type(comparison)], left, right)
-        case ast.UnaryOp(op=ast.Not(), operand=operand):
-            inner = _compile(operand)
-            return lambda bindings: not inner(bindings)
-        case ast.BoolOp(op=connective, values=[head, *rest]):
-            first, others = _compile(head), _compile(ast.BoolOp(connective, rest) if rest[1:] else rest[0])
-            if isinstance(connective, ast.And):
-                return lambda bindings: first(bindings) and others(bindings)
-            return lambda bindings: first(bindings) or others(bindings)
-    raise SyntaxError(f"A rule cannot hold {ast.unparse(node)}.")
+class _ToPython(ast.NodeTransformer):
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        return node if node.id[0].isupper() else ast.Constant(node.id)
 
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        function, arguments = self.visit(node.func), [self.visit(argument) for argument in node.args]
+        if isinstance(function, ast.Constant):
+            return ast.Call(ast.Name("Symbol", ast.Load()), [function, ast.Tuple(arguments, ast.Load())], [])
+        return ast.Call(function, arguments, [])
 
-def _applied(function: Callable[[Any, Any], Any], *operands: ast.expr | None) -> Expression:
-    first, second = map(_compile, operands)
-    return lambda bindings: function(first(bindings), second(bindings))
+    def visit_Constant(self, node: ast.Constant) -> ast.expr:
+        return node
+
+    def generic_visit(self, node: ast.AST) -> ast.AST:
+        if not isinstance(node, _ALLOWED):
+            raise SyntaxError(f"A rule cannot hold {ast.unparse(node) or type(node).__name__}.")
+        return super().generic_visit(node)

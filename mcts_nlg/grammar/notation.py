@@ -3,16 +3,19 @@
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from mcts_nlg.english.constructions import CONSTRUCTIONS
-from mcts_nlg.grammar.expressions import Bindings, Expression, Symbol, read_expression
+from mcts_nlg.grammar.expressions import Symbol, compile_function
 
 GRAMMAR_FILES = sorted(Path(__file__).with_name("english").glob("*.grammar"))
 START = Symbol("start", ())
 SLOT, DETAIL = "@", "+"  # Such a symbol is filled for each request: with the content's words, or with added ones.
+# A rule's items: text, symbols and words. Then its habits; and its marks, each a name, a tuple or something false.
+Instance = tuple[tuple[Any, ...], tuple[Symbol, ...], tuple[Any, ...]]
 _CALL = r"\w+(?:\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\))?"
 _ITEM = re.compile(rf"\([A-Z]+|\)|\S+/\S+|\{{[^{{}}]*\}}|[@+]?{_CALL}")
 _HEAD = re.compile(r"(\w+)(?:\((.*)\))? ->(.*)")
@@ -20,7 +23,7 @@ _HEAD = re.compile(r"(\w+)(?:\((.*)\))? ->(.*)")
 
 @dataclass
 class WrittenRule:
-    """Its parts are compiled when they are first needed, so a request pays only for the rules that it tries."""
+    """It is compiled when it is first needed, so a request pays only for the rules that it tries."""
 
     name: str
     given: str  # the request that its example answers
@@ -33,64 +36,30 @@ class WrittenRule:
         return [text for own, text in self.clauses if own == keyword]
 
     @functools.cached_property
-    def items(self) -> list[str | Expression]:
-        """Brackets and tagged words as text; symbols and `{words}` as expressions."""
-        return [item if item[0] in "()" or "/" in item else _item(item) for item in _ITEM.findall(self.right)]
-
-    @functools.cached_property
     def weight(self) -> float:
         return float([*self._texts("weight"), "1"][0])
 
     @functools.cached_property
-    def habits(self) -> Expression:
-        return read_expression(f"({''.join(f'{text},' for text in self._texts('habit'))})")
-
-    @functools.cached_property
-    def _marks(self) -> Expression:
+    def instances(self) -> Callable[..., Iterator[Instance]]:
+        """From the outline and a symbol's arguments, it yields the rule for each binding of its variables."""
+        names = [name if name[0].isupper() else f"Given{place}" for place, name in enumerate(self.parameters)]
+        heads = [f"if {name} == {word}:" for name, word in zip(names, self.parameters, strict=True) if name != word]
+        heads += [f"{keyword} {text}:" for keyword, text in self.clauses if keyword in ("for", "if")]
         construction = [repr(name) for name in self.name.split("/")[:1] if name in CONSTRUCTIONS]
-        return read_expression(f"({''.join(f'{text},' for text in construction + self._texts('mark'))})")
-
-    def marks(self, bindings: Bindings) -> list[str]:
-        """An expression gives one mark, a tuple of them, or something false."""
-        found = (each if isinstance(each, tuple) else (each,) for each in self._marks(bindings))
-        return [mark for marks in found for mark in marks if mark]
-
-    @functools.cached_property
-    def _steps(self) -> list[tuple[str, Expression]]:
-        """The variable and the values of each `for`, and "" with the condition of each `if`."""
-        steps = (
-            text.split(" in ", 1) if key == "for" else ("", text) for key, text in self.clauses if key in ("for", "if")
-        )
-        return [(variable, read_expression(text)) for variable, text in steps]
-
-    def instances(self, arguments: tuple[object, ...], outline: object) -> Iterator[Bindings]:
-        """Yield each way to bind the rule's variables for a symbol with these arguments."""
-        bindings = {"O": outline}
-        for parameter, argument in zip(self.parameters, arguments, strict=True):
-            if parameter[0].isupper():
-                bindings[parameter] = argument
-            elif parameter != argument:
-                return iter(())
-        return self._bind(bindings, 0)
-
-    def _bind(self, bindings: Bindings, first: int) -> Iterator[Bindings]:
-        for step in range(first, len(self._steps)):
-            variable, expression = self._steps[step]
-            if variable:
-                for value in expression(bindings):
-                    yield from self._bind({**bindings, variable: value}, step + 1)
-                return
-            if not expression(bindings):
-                return
-        yield bindings
+        parts = map(_item, _ITEM.findall(self.right)), self._texts("habit"), construction + self._texts("mark")
+        instance = ", ".join(f"({''.join(f'{text},' for text in texts)})" for texts in parts)
+        lines = [f"def instances({', '.join(['O', *names])}):", *heads, f"yield {instance}"]
+        return compile_function("\n".join(" " * depth + line for depth, line in enumerate(lines)), f"<{self.name}>")
 
 
-def _item(text: str) -> Expression:
+def _item(text: str) -> str:
+    """Return the expression for one item of a right side. A bracket or a tagged word is its own text."""
+    if text[0] in "()" or "/" in text:
+        return repr(text)
     if text[0] == "{":
-        return read_expression(text[1:-1])
-    sign = text[0] if text[0] in (SLOT, DETAIL) else ""
-    call = read_expression(text.removeprefix(sign) + ("" if text[-1] == ")" else "()"))
-    return (lambda bindings: Symbol(sign + (found := call(bindings)).name, found.arguments)) if sign else call
+        return f"({text[1:-1]})"
+    name, _, arguments = text.partition("(")
+    return f"{name!r}({arguments or ')'}"
 
 
 @functools.cache

@@ -28,6 +28,7 @@ class Speller:
         self._known: dict[tuple[str, str], int] = {}
         self._pieces: dict[int, tuple[str, str]] = {}
         self._runs: dict[Nodes, list[int]] = {}
+        self._literals: dict[str, int] = {}
 
     def fork(self) -> "Speller":
         """Return a speller for one request. It shares the caches, which hold none of a request's own spellings."""
@@ -69,6 +70,17 @@ class Speller:
         if nodes not in self._runs:
             self._runs[nodes] = self.tokens(nodes, is_shared=True)
         return self._runs[nodes]
+
+    def literal(self, item: str) -> int:
+        """Return the token of a bracket or a tagged word, as the grammar files write it."""
+        if item not in self._literals:
+            if item[0] in "()":
+                self._literals[item] = tokens.CLOSE if item == ")" else tokens.opening(item[1:])
+            else:
+                tag, word = item.split("/")
+                term = self.model.term_ids.get(word, 0) if tag == "NN" else 0  # so that it is not said twice
+                self._literals[item] = self.token(tag, word, is_shared=True) | term << tokens.TERM_SHIFT
+        return self._literals[item]
 
     def spelling(self, token: int) -> str:
         own = token >> tokens.OWN_SHIFT & tokens.MAX_OWN

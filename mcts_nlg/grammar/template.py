@@ -1,13 +1,13 @@
 """Expand the written rules for one outline. The result holds none of the user's words, so it can be kept and reused."""
 
-from typing import NamedTuple
+import functools
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from gvae.syntax.tree import Tree
-from mcts_nlg.grammar.expressions import Bindings, Symbol
+from mcts_nlg.grammar.expressions import Symbol
 from mcts_nlg.grammar.marks import bits
-from mcts_nlg.grammar.notation import DETAIL, SLOT, START, WrittenRule, written_rules
+from mcts_nlg.grammar.notation import DETAIL, SLOT, START, Instance, WrittenRule, written_rules
 from mcts_nlg.grammar.outline import Outline
 from mcts_nlg.grammar.speller import Speller
 from mcts_nlg.search import tokens
@@ -34,7 +34,6 @@ class _Rule(NamedTuple):
 
 
 _Body = tuple[_Rule, ...] | Symbol  # the rules of a symbol, or a slot
-_NOTHING = _Rule((), 1, 0, (), ())
 
 
 def make_template(outline: Outline, speller: Speller) -> Template:
@@ -49,30 +48,31 @@ class _Inner(NamedTuple):
 
 class _Expansion:
     def __init__(self, outline: Outline, speller: Speller) -> None:
-        self._outline, self._speller = outline, speller
-        self._stand_ins: dict[Symbol, _Rule | None] = {}
+        self._outline, self._speller, self._written = outline, speller, written_rules()
+        self._stand_ins: dict[Symbol, list[_Rule | None]] = {}
         self._bodies: dict[_Body, int] = {}  # Each comes after all that it derives. Equal ones are kept once.
         self._habits: dict[Symbol, int] = {}
 
     def _expand(self, symbol: Symbol) -> _Rule | None:
         """Return what stands for a symbol in a right side: its only rule, or its number. None if it derives nothing."""
-        if symbol in self._stand_ins:
-            return self._stand_ins[symbol]
+        known = self._stand_ins.setdefault(symbol, [])  # Hashing a symbol is slow, so it is done once.
+        if known:
+            return known[0]
         if symbol.name[0] in (SLOT, DETAIL):
             found = self._slot(symbol)
         else:
-            made = [
-                self._instance(written, bindings)
-                for written in written_rules()[symbol.name]
-                for bindings in written.instances(symbol.arguments, self._outline)
+            rules = [
+                rule
+                for written in self._written[symbol.name]
+                for instance in written.instances(self._outline, *symbol.arguments)
+                if (rule := self._rule(written, instance))
             ]
-            rules = tuple(rule for rule in made if rule is not None)
-            found = self._numbered(rules) if rules[1:] else rules[0] if rules else None
-        self._stand_ins[symbol] = found
+            found = self._numbered(tuple(rules)) if len(rules) > 1 else rules[0] if rules else None
+        known.append(found)
         return found
 
     def _numbered(self, body: _Body) -> _Rule:
-        return _NOTHING._replace(right=(~self._bodies.setdefault(body, len(self._bodies)),))
+        return _Rule((~self._bodies.setdefault(body, len(self._bodies)),), 1, 0, (), ())
 
     def _slot(self, symbol: Symbol) -> _Rule | None:
         arguments = list(symbol.arguments)
@@ -83,32 +83,26 @@ class _Expansion:
                 arguments[place] = _Inner(self._numbered((inner,)))
         return self._numbered(Symbol(symbol.name, tuple(arguments)))
 
-    def _instance(self, written: WrittenRule, bindings: Bindings) -> _Rule | None:
+    def _rule(self, written: WrittenRule, instance: Instance) -> _Rule | None:
+        items, own_habits, own_marks = instance
         right: list[int] = []
         habits: tuple[int, ...] = ()
         names: tuple[str, ...] = (written.name,)
-        weight, marks = written.weight, 0
-        for item in written.items:
-            value = item if isinstance(item, str) else item(bindings)
-            if isinstance(value, str):
-                right.append(self._literal(value))
-            elif not isinstance(value, Symbol):
-                right += self._speller.shared_tokens(tuple(value))
-            elif inner := self._expand(value):
+        weight, marks = written.weight, _mark_bits(own_marks)
+        for item in items:
+            if type(item) is str:
+                right.append(self._speller.literal(item))
+            elif type(item) is not Symbol:
+                right += self._speller.shared_tokens(tuple(item))
+            elif inner := self._expand(item):
                 right += inner.right
                 weight, marks, habits = weight * inner.weight, marks | inner.marks, habits + inner.habits
                 names += inner.names
             else:
                 return None
-        habits += tuple(self._habits.setdefault(habit, len(self._habits)) for habit in written.habits(bindings))
-        return _Rule(tuple(right), weight, marks | bits(written.marks(bindings)), habits, names)
-
-    def _literal(self, item: str) -> int:
-        if item[0] in "()":
-            return tokens.CLOSE if item == ")" else tokens.opening(item[1:])
-        tag, word = item.split("/")
-        term = self._speller.model.term_ids.get(word, 0) if tag == "NN" else 0  # so that it is not said twice
-        return self._speller.shared_tokens((Tree(tag, (), word),))[0] | term << tokens.TERM_SHIFT
+        for habit in own_habits:
+            habits += (self._habits.setdefault(habit, len(self._habits)),)
+        return _Rule(tuple(right), weight, marks, habits, names)
 
     def template(self) -> Template:
         top = self._expand(START)
@@ -135,6 +129,11 @@ class _Expansion:
             row[: len(rule.habits)] = [used[habit] for habit in rule.habits]
         habits = [habit for habit, place in self._habits.items() if place in used]
         return Template(rules.arrays(len(numbers)), [rule.names for rule in kept], habits, table, slots, details)
+
+
+@functools.cache
+def _mark_bits(marks: tuple[Any, ...]) -> int:
+    return bits(mark for each in marks for mark in (each if isinstance(each, tuple) else (each,)) if mark)
 
 
 def _reached(bodies: list[_Body]) -> dict[int, int]:
