@@ -22,11 +22,9 @@ def main(settings: Settings) -> None:
     if not settings.prose:
         raise InputError("Name a treebank of general prose, as prose=my_trees.tsv. The verbs' frames come from it.")
     check_vacant(settings.output, settings.overwrite)
-    prose, captions = (
-        progress(read_trees(path) if path else (), "trees") for path in (settings.prose, settings.captions)
-    )
+    captions = progress(read_trees(settings.captions) if settings.captions else (), "trees")
     try:
-        lines = build_lexicon(settings.path or "", prose, captions)
+        lines = build_lexicon(settings.path or "", lambda: progress(read_trees(settings.prose), "trees"), captions)
     except LookupError:
         raise InputError(f"NLTK data is missing. Get it with: python -m nltk.downloader {CORPORA}") from None
     save_folder(settings.output, "lexicon", {}, {"entries": pack_lines(lines)})

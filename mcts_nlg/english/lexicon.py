@@ -95,7 +95,7 @@ def read_noun(word: str) -> tuple[Noun, bool]:
         return compound, True
     guesses = [stem for stem in spelling.stems(word) if word in (noun(stem).plural, spelling.add_s(stem))]
     known = [stem for stem in guesses if has("noun", stem)]
-    is_plural_only = "plural_only" in noun(word).traits
+    is_plural_only = "plural_only" in noun(word).traits or word.endswith("ings")
     # "Bars" has an entry of its own, but is far more often the plural of "bar".
     if has("noun", word) and not (is_plural_only and known and word not in PAIRS):
         return noun(word), is_plural_only

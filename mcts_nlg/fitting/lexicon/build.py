@@ -1,21 +1,22 @@
 """The whole lexicon: the dictionaries' entries, and then the counts that are read with their help."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from gvae.syntax.tree import Tree
 from mcts_nlg.english import lexicon
 from mcts_nlg.fitting.lexicon.companions import Companions
 from mcts_nlg.fitting.lexicon.dictionaries import Line, dictionary_lines
+from mcts_nlg.fitting.lexicon.usage import count_forms
 from mcts_nlg.fitting.lexicon.verb_counts import VerbCounts
 from mcts_nlg.fitting.lexicon.word_counts import WordCounts
 
 
-def build_lexicon(nltk_data: str, prose: Iterable[Tree], captions: Iterable[Tree]) -> list[str]:
+def build_lexicon(nltk_data: str, prose: Callable[[], Iterable[Tree]], captions: Iterable[Tree]) -> list[str]:
     """Return the sorted lines that `english.lexicon` reads. Captions teach only the order of adjectives."""
-    entries = dictionary_lines(nltk_data)
+    entries = dictionary_lines(nltk_data, count_forms(prose()))
     lexicon.replace(_sorted(entries))
     verbs, words, companions = VerbCounts(), WordCounts(), Companions()
-    for tree in prose:
+    for tree in prose():
         verbs.add(tree)
         words.add(tree)
         companions.add(tree)

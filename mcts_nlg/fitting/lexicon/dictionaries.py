@@ -45,13 +45,13 @@ _MALE = re.compile(r"^(\(.*?\) )?(\w+ ){0,3}(man|male|boy|husband|father|son|bro
 # The inflection table puts a rarer form first for these.
 _PLURALS = {"person": "people", "fish": "fish", "aircraft": "aircraft", "colon": "colons", "graffito": "graffitos"}
 _PARTICIPLES = {"bear": "borne", "wake": "woken", "saw": "sawed", "spit": "spat", "fit": "fitted"}
-_PASTS = {"quit": "quit"}
+_LEAST_FORMS, _PLURAL_ODDS = 3, 0.1  # the uses in prose that correct that table, and a plural's odds to its singular
 
 
-def dictionary_lines(nltk_data: str) -> list[Line]:
-    """Return the entries that `english.lexicon` reads."""
+def dictionary_lines(nltk_data: str, forms: Usage) -> list[Line]:
+    """Return the entries that `english.lexicon` reads. `forms`, from `count_forms`, corrects the inflection table."""
     nltk.data.path.insert(0, nltk_data)
-    usage = count_usage(_texts())
+    usage = count_usage(_texts()) + forms
     table = _inflection_table()
     lines = [*_nouns(table["noun"], usage), *_verbs(table["verb"], usage), *_sounds(), *_names(), *_word_lists()]
     return [*lines, *_synonyms("noun", "n", usage), *_synonyms("verb", "v", usage), *_named_things(), *_doers()]
@@ -160,6 +160,11 @@ def _plural(word: str, spellings: list[str], irregular: list[str], usage: Usage)
     if not spellings and re.search("[^isu]s$", word):
         return word
     others = [s for s in spellings if s != word] or spellings or [spelling.add_s(word)]
+    n_regular = 0 if word.endswith("s") else usage["plural", spelling.add_s(word)]
+    if others == [word] and n_regular >= max(
+        _LEAST_FORMS, _PLURAL_ODDS * usage["singular", word], usage["plural", word]
+    ):
+        return spelling.add_s(word)  # The table gives "lecture" and "casino" no plural.
     if spellings[:1] == [word] and not any(usage["any", s] > usage["any", word] / 20 for s in others):
         return word
     return max(others, key=lambda plural: usage["any", plural])
@@ -206,13 +211,19 @@ def _person_traits(sense: Any, kind: str) -> list[str]:
 
 def _verbs(table: dict[str, list[list[str]]], usage: Usage) -> Iterator[Line]:
     irregular = defaultdict(list)
+    of_others = {form for base, forms in table.items() for spellings in forms for form in spellings if form != base}
     for base in sorted(set(table) | {word for word in wordnet.all_lemma_names("v") if _PLAIN.fullmatch(word)}):
         past, participle, ing, third = (table.get(base, []) + [[]] * 4)[:4]
-        main_past = _PASTS.get(base) or _past(past or [spelling.add_ed(base)], base, usage)
+        past = [form for form in past if not form.endswith("ing")]
+        main_past = _past(past or [spelling.add_ed(base)], base, usage)
+        main_participle = _PARTICIPLES.get(base) or _participle(participle or [main_past], main_past, usage)
+        is_own = usage["participle", base] >= max(_LEAST_FORMS, 2 * usage["participle", main_participle])
+        if is_own and base not in of_others:  # "has run", but "has found" is not of "to found"
+            main_past, main_participle = base if main_past == spelling.add_ed(base) else main_past, base
         forms = [
             (third or [spelling.add_s(base)])[0],
             main_past,
-            _PARTICIPLES.get(base) or _participle(participle or [main_past], main_past, usage),
+            main_participle,
             (ing or [spelling.add_ing(base)])[0],
         ]
         for form in {*past, *participle, *ing, *third, *forms} - {base}:
