@@ -8,6 +8,7 @@ from mcts_nlg.english.leaves import node, plain, words_of
 _VERB_ODDS = 8  # how much more a verb must draw a preposition than a noun does, to take the phrase from it
 _LEAST_LINKS = 3
 _SELECTED = 0.1  # of its uses, for a verb to claim a clause after its object
+_NEEDED = 0.15  # of its uses with an object
 _EITHER_WAY = ("in", "at", "on", "from", "for", "around", "near", "about", "with", "against", "via", "to")
 
 
@@ -47,7 +48,11 @@ def _is_whose_place(agent: Tree) -> bool:
 def _suits_verb(noun: Tree, phrase: Tree, verb: str) -> bool:
     link, word = words_of([phrase])[0], plain(noun.word)
     if phrase.label == "NP":  # "called by them a fee", "approved by the Senate last year"
-        return is_time(phrase) or frames.share(verb, "object_adjective") > _SELECTED
+        return (
+            is_time(phrase)
+            or (link in ("a", "an") and len(phrase.leaves()) > 2)
+            or frames.share(verb, "object_adjective") > _SELECTED
+        )
     if phrase.label in ("S", "SBAR"):  # "required voters to show", "told them that"
         frame = (
             "object_to"
@@ -57,7 +62,10 @@ def _suits_verb(noun: Tree, phrase: Tree, verb: str) -> bool:
             else ""
         )
         return bool(frame) and frames.share(verb, frame) > _SELECTED
-    if phrase.label != "PP" or link in ("of", "by"):
+    if phrase.label == "PP" and link == "of":  # "accused the man of theft"
+        is_someone = noun.label.startswith(("NNP", "PRP")) or lexicon.read_noun(word)[0].kind in lexicon.PEOPLE
+        return is_someone and _passive_share(verb, link) > _NEEDED
+    if phrase.label != "PP" or link == "by":
         return False
     if (
         kind_of(phrase) == "time"
@@ -75,6 +83,10 @@ def _suits_verb(noun: Tree, phrase: Tree, verb: str) -> bool:
     return n_after_verb >= _LEAST_LINKS and verb_share > _VERB_ODDS * noun_share
 
 
+def _passive_share(verb: str, link: str) -> float:
+    return frames.link_counts(verb, link).passive / (frames.frame_counts(verb).passive + _LEAST_LINKS)
+
+
 def reattached(clause: Tree) -> Tree | None:
     """Return the clause's other reading, if the phrase after its object or agent could belong to the noun or the verb.
 
@@ -90,23 +102,28 @@ def reattached(clause: Tree) -> Tree | None:
     place, verb = places[0], lexicon.read_verb(plain(children[0].word))[-1].base
     link = children[place].children[:-1] if children[place].label == "PP" else ()
     noun, rest = children[place].children[-1] if link else children[place], children[place + 1 :]
-    if (
-        noun.children[1:]
-        and noun.children[0].label == "NP"
-        and _is_doubtful(noun.children[-2], noun.children[-1], verb)
-    ):
-        noun, rest = (
-            node("NP", *noun.children[:-1]) if noun.children[2:] else noun.children[0],
-            [noun.children[-1], *rest],
-        )
-    elif rest and _is_doubtful(noun, rest[0], verb):
-        noun, rest = node("NP", noun, rest[0]), rest[1:]
+    if noun.children[1:] and noun.children[0].label == "NP" and _is_doubtful(noun.children[0], noun.children[-1]):
+        is_lifted = len(lifted_from_agent(children[place], verb) if link else lifted(noun, verb)) > 1
+        core = node("NP", *noun.children[:-1]) if noun.children[2:] else noun.children[0]
+        noun, rest = (_kept_whole(noun), rest) if is_lifted else (core, [noun.children[-1], *rest])
+    elif rest and _is_doubtful(noun, rest[0]) and (link or not _is_selected(rest[0], verb)):
+        noun, rest = _kept_whole(node("NP", noun, rest[0])), rest[1:]
     else:
         return None
     return Tree("VP", (*children[:place], node("PP", *link, noun) if link else noun, *rest))
 
 
-def _is_doubtful(noun: Tree, phrase: Tree, verb: str) -> bool:
-    last = noun.leaves()[-1]
-    is_open = phrase.label == "PP" and words_of([phrase])[0] in _EITHER_WAY and last.label in ("NN", "NNS")
-    return is_open and not _suits_verb(last, phrase, verb)
+def _is_selected(phrase: Tree, verb: str) -> bool:
+    """Does the verb need this preposition after its object, as "put" needs "on"?"""
+    counts = frames.frame_counts(verb)
+    return frames.link_counts(verb, words_of([phrase])[0]).after_object > _NEEDED * counts.object
+
+
+def _kept_whole(noun: Tree) -> Tree:
+    """Nothing is lifted out of a phrase with one child."""
+    return node("NP", noun)
+
+
+def _is_doubtful(noun: Tree, phrase: Tree) -> bool:
+    is_open = phrase.label == "PP" and words_of([phrase])[0] in _EITHER_WAY and kind_of(phrase) != "time"
+    return is_open and noun.leaves()[-1].label in ("NN", "NNS")

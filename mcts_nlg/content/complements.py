@@ -31,10 +31,13 @@ class Sentence(Protocol):
 
 
 class Complements:
-    """Fills one event. `gap` is an entity that was moved out of its clause, and has to be given a place."""
+    """Fills one event. `gap` is an entity that was moved out of its clause, and has to be given a place.
 
-    def __init__(self, sentence: Sentence, event: Event, gap: int | None, can_report: bool) -> None:
-        self._sentence, self._event, self._gap, self._can_report = sentence, event, gap, can_report
+    It `is_last` if no other verb of its subject follows.
+    """
+
+    def __init__(self, sentence: Sentence, event: Event, gap: int | None, is_last: bool) -> None:
+        self._sentence, self._event, self._gap, self._is_last = sentence, event, gap, is_last
         self._verb, self._is_passive = event.verb.base, "passive" in event.had
 
     def read(self, subject: int, nodes: list[Tree]) -> Event:
@@ -68,7 +71,8 @@ class Complements:
         while nodes and len(objects) < 2 and self._starts_with_object(nodes, objects):
             if not self._event.is_copula:
                 nodes[:1] = attachment.lifted(nodes[0], self._verb)
-            nodes[:2] = _with_closing_comma(nodes[0], nodes[1:2])
+            if nodes[1:] or self._is_last:
+                nodes[:2] = _with_closing_comma(nodes[0], nodes[1:2])
             objects.append(self._sentence.entity(nodes.pop(0)))
         if len(objects) == 1 + self._is_passive and nodes and nodes[0].label == "PRT" and not self._event.particle:
             self._event = self._event._replace(particle=text_of([nodes.pop(0)])).having("particle-shift")
@@ -156,7 +160,7 @@ class Complements:
             self._add(phrase, is_before_agent=False)
 
     def _read_reported(self, clause: Tree) -> bool:
-        is_open = self._can_report and self._sentence.is_deep and not self._is_passive and not self._event.is_copula
+        is_open = self._is_last and self._sentence.is_deep and not self._is_passive and not self._event.is_copula
         found = self._sentence.with_nested(self._event, clause) if is_open and clause.label == "SBAR" else None
         self._event = found or self._event
         return found is not None
@@ -196,21 +200,26 @@ def _raised(nodes: list[Tree], event: Event) -> list[Tree]:
     if tag == "TO":
         is_raised = counts.passive_to >= _LEAST_RAISED
     else:
-        is_raised = predicate.label in ("ADJP", "NP") or (tag == "VBG" and counts.passive > 0)
+        is_raised = predicate.label in ("ADJP", "NP", "PP") or (tag == "VBG" and counts.passive > 0)
     is_empty = words_of([subject]) in (["it"], ["there"]) and predicate.label != "NP"
     return [subject, node("S", predicate), *nodes[1:]] if is_raised and not is_empty else list(nodes)
 
 
 def _with_closing_comma(noun: Tree, following: list[Tree]) -> list[Tree]:
     """Close "Ann, the vet" with the comma after it, or a new one at the clause's end, so that it can be moved."""
-    labels = [child.label for child in noun.children]
-    is_apposed = (
-        labels[:1] == ["NP"] and "CC" not in labels and noun.children[1:2] and noun.children[1].tags()[0] == ","
-    )
-    is_open = is_apposed and noun.tags().count(",") == 1 and noun.tags()[-1] != ","
-    if is_open and [each.label for each in following] in ([], [","]):
+    if _ends_in_aside(noun) and [each.label for each in following] in ([], [","]):
         return [noun._replace(children=(*noun.children, *(following or [COMMA])))]
     return [noun, *following]
+
+
+def _ends_in_aside(phrase: Tree) -> bool:
+    """Has a comma opened something that only the end of this phrase closes? One between listed things has not."""
+    labels = [child.label for child in phrase.children]
+    if phrase.is_leaf or phrase.tags()[-1] == ",":
+        return False
+    opens = [child.tags()[0] == "," for child in phrase.children[1:]]
+    is_apposed = labels[0] == "NP" and "CC" not in labels and sum(opens) == 1
+    return is_apposed or _ends_in_aside(phrase.children[-1])
 
 
 def _link_and_noun(phrase: Tree) -> tuple[tuple[str, ...], Tree | None]:

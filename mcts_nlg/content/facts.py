@@ -77,9 +77,12 @@ class _Builder:
         )
         if subject.lower() == "there" and isinstance(target, str) and target:
             return self._existing(words, target, further)
-        agent = self._entity(subject) if subject else None
+        agent, has_one_name = self._entity(subject) if subject else None, False
+        if self._are_relations and isinstance(target, str) and (cut := relations.as_clause(words, target)):
+            noun, words, target, further = [], ["was"], " ".join(cut[0]), [cut[1], *further]
         if isinstance(target, str) and target and (noun or self._are_relations):
             value = self._reader.objects.entity(target, True)
+            has_one_name = value.style == "name" and not value.is_many
             is_whole = value.text.strip('"').replace(",", "").isdecimal()
             if worded := relations.as_verb(noun, value) if noun else []:
                 noun, words = [], worded
@@ -88,7 +91,7 @@ class _Builder:
             elif not noun and value.noun.kind == "time" and len(words) == 1 and words[0].endswith("ed"):
                 words = ["was", *words, relations.date_link(value)]  # `established,1928`
         if noun and agent is not None:
-            agent, words = self._relation(agent, noun, self._n_values[fact[:2]] > 1), ["is"]
+            agent, words = self._relation(agent, noun, self._n_values[fact[:2]] > 1, has_one_name), ["is"]
         event = self._event(agent, words, target, [self._reader.phrases.further(str(text)) for text in further])
         self.events.append(event._replace(role="value") if noun else event)
         if self._are_relations and event.verb.base in closed.DEEDS.values():
@@ -118,10 +121,10 @@ class _Builder:
         self.events.append(event)
         return len(self.events) - 1
 
-    def _relation(self, owner: int, noun: list[str], is_plural: bool) -> int:
+    def _relation(self, owner: int, noun: list[str], is_plural: bool, has_one_name: bool) -> int:
         if (key := f"{owner} {noun}") not in self._places:
             self._places[key] = len(self.entities)
-            self.entities.append(relations.relation_entity(noun, is_plural))
+            self.entities.append(relations.relation_entity(noun, is_plural, has_one_name))
             self.events.append(Event((lexicon.verb("have"),), agent=owner, object=self._places[key], role="relation"))
         return self._places[key]
 

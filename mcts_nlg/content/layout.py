@@ -82,6 +82,8 @@ def lay_out(children: Nodes, is_inverted: bool = False) -> Layout:
         layout.front = before
     else:
         layout.front, layout.subject, layout.before = before[:subject], before[subject], before[subject + 1 :]
+    if layout.subject and [node.label for node in layout.before] == [","] and "," in layout.subject.tags():
+        layout.subject = layout.subject._replace(children=(*layout.subject.children, layout.before.pop()))
     if layout.before and words_of(layout.before[-1:]) == ["never"]:
         layout.negation = layout.before.pop().leaves()[0]
     _take_verbs(layout, list(nodes[place].children))
@@ -224,8 +226,8 @@ def _take_joined(layout: Layout, nodes: list[Tree]) -> None:
             and joint
             and (is_shared and has_conjunction or is_finite and (has_conjunction or node.tags()[0] != "VBN"))
         ):
-            partner = Layout()
-            _take_verbs(partner, list(node.children))
+            partner, adverbs = Layout(), [joint.pop()] if joint[1:] and joint[-1].label == "ADVP" else []
+            _take_verbs(partner, [*adverbs, *node.children])
             layout.partners.append((tuple(joint), partner, is_shared))
             layout.partners += partner.partners
             partner.partners, joint = [], []

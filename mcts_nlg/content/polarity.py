@@ -44,11 +44,22 @@ def with_polarity(content: Content, request: Request) -> Content:
     ]
     if changes is _AFFIRMED:
         said = [word for each in phrases for word in _in_scope(each.nodes)]
+        objects = [content.entities[place] for place in following if place != subject]
+        later = [*(each.words + each.tail for each in objects), *(each.nodes for each in phrases)]
+        if event.negation and any(map(_is_correction, later)):
+            raise InputError("The text has 'not ... but', so it must keep its negation. Drop the option.")
         if stuck := _STUCK.search(" ".join(said)):
             raise InputError(
                 f"{quote(stuck[0])} needs a negation or a question, so this text must keep it. Drop the option."
             )
     return content.with_event(content.main or 0, event._replace(phrases=tuple(phrases)))
+
+
+def _is_correction(nodes: Nodes) -> bool:
+    """Does "but" join two phrases, as in "does not want to farm it, but dig it up"?"""
+    if any(plain(node.word) == "but" and not after.is_leaf for node, after in zip(nodes, nodes[1:], strict=False)):
+        return True
+    return any(_is_correction(node.children) for node in nodes if node.label not in (*_OWN_SCOPE, "ADJP"))
 
 
 def _check_negatives(content: Content, entities: list[int], request: Request) -> None:
@@ -60,7 +71,8 @@ def _check_negatives(content: Content, entities: list[int], request: Request) ->
         for nodes in [*parts, *(phrase.nodes for phrase in phrases if phrase.place != "front")]
         for word in _in_scope(nodes)
     ]
-    if negatives := [word for word in said if word in closed.NEGATIVE_WORDS | {"never"}]:
+    opening = [word for nodes in parts for word in words_of(nodes)[:1] if word == "not"]  # "not many"
+    if negatives := opening + [word for word in said if word in closed.NEGATIVE_WORDS | {"never"}]:
         raise InputError(
             f"{request.shown('negated')} does not apply: {quote(negatives[0])} makes the text negative. Drop it."
         )

@@ -11,6 +11,7 @@ from mcts_nlg.content.facts import FactReader
 from mcts_nlg.content.graph import Content
 from mcts_nlg.content.layout import Unreadable
 from mcts_nlg.content.parsed import Parse, parse_text
+from mcts_nlg.content.repairs import repaired
 from mcts_nlg.content.text import read_tree
 from mcts_nlg.request.facts import Fact
 from mcts_nlg.request.options import Request
@@ -39,7 +40,7 @@ class Reader:
         """Return the content of a text whose last noun's phrase is attached the other way, if that is as likely."""
         top, closing = parse_text(text, self._parse)
         with contextlib.suppress(Unreadable):
-            return (other := reattached(top)) and read_tree(other, closing, False)
+            return (other := reattached(repaired(top))) and read_tree(other, closing, False)
         return None
 
     def _facts(self, facts: tuple[Fact, ...], are_relations: bool, wordings: tuple[tuple[str, str], ...]) -> Content:

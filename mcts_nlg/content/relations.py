@@ -49,8 +49,10 @@ def relation_noun(words: list[str], expects_relations: bool, is_known_verb: bool
     first, last = words[0].lower(), words[-1].lower()
     if first in closed.FUNCTION_WORDS or last in closed.FUNCTION_WORDS | closed.PARTICLES:
         return []
-    if words[1:] and last == "name" and lexicon.noun(words[-2]).kind == "person":  # `authorName` is the author.
+    if words[1:] and last == "name" and _is_title(words[-2]):  # `authorName` is the author.
         words = words[:-1]
+    if expects_relations and len(words) == 2 and _is_participle(last) and can_be(first, "noun", _NOUN_SHARE):
+        return words[::-1]  # `awardReceived` is the received award.
     if not expects_relations:  # A noun that is no verb can mean nothing else.
         is_noun = can_be(last, "noun", 0) and not can_be(first, "verb", 0) and not can_be(last, "verb", 0)
         return words if is_noun and not is_known_verb else []
@@ -59,6 +61,23 @@ def relation_noun(words: list[str], expects_relations: bool, is_known_verb: bool
     if len(words) == 1 and (is_inflected or (can_be(last, "verb", 0) and not can_be(last, "noun", _NOUN_SHARE))):
         return []
     return words
+
+
+def _is_title(word: str) -> bool:
+    return lexicon.noun(word).kind == "person" and usage.main_class(word) == "noun"
+
+
+def _is_participle(word: str) -> bool:
+    verb = lexicon.read_verb(word)[-1]
+    return word == verb.participle != verb.base and lexicon.has("verb", verb.base) and usage.main_class(word) != "noun"
+
+
+def as_clause(words: list[str], value: str) -> tuple[list[str], str] | None:
+    """Cut `employedWhileMayor` into its verb's words, and the clause "while X was mayor"."""
+    place = next((place for place, word in enumerate(words[:-1]) if place and word in ("while", "when")), None)
+    if place is None or lexicon.noun(words[-1]).kind != "person":
+        return None
+    return words[:place], " ".join([words[place], value.replace("_", " "), "was", *words[place + 1 :]])
 
 
 def as_verb(noun: list[str], value: Entity) -> list[str]:
@@ -115,11 +134,13 @@ def counted_noun(noun: list[str]) -> list[str]:
     return words if words and lexicon.has("noun", lexicon.read_noun(words[-1])[0].singular) else []
 
 
-def relation_entity(words: list[str], is_plural: bool) -> Entity:
-    """Return the thing that a relation names. It is plural if it has several values."""
+def relation_entity(words: list[str], is_plural: bool, has_one_name: bool) -> Entity:
+    """Return the thing that a relation names. It is plural if it has several values, and singular for one name."""
     end = next((place for place, word in enumerate(words) if place and word in closed.PREPOSITIONS), len(words))
     *modifiers, head = words[:end]
     noun, looks_plural = lexicon.read_noun(head.lower())
+    if looks_plural and has_one_name and not is_plural and "plural_only" not in noun.traits and head.islower():
+        head, looks_plural = noun.singular, False
     can_change = head.islower() and lexicon.has("noun", noun.singular) and "mass" not in noun.traits
     is_plural, text = looks_plural or (is_plural and can_change), " ".join(words)
     head = noun.plural if is_plural and not looks_plural else head

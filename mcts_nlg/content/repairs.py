@@ -1,7 +1,7 @@
 """Mend the brackets that parsers often get wrong inside a clause. No word is added, moved or dropped."""
 
 from gvae.syntax.tree import Tree
-from mcts_nlg.english import closed, lexicon
+from mcts_nlg.english import closed, lexicon, usage
 from mcts_nlg.english.auxiliaries import uncontracted
 from mcts_nlg.english.leaves import node, plain, words_of
 
@@ -14,9 +14,8 @@ def repaired(tree: Tree) -> Tree:
         return tree
     children = [repaired(child) for child in tree.children]
     if tree.label == "VP":
-        children = _with_inner_verb(
-            _with_particle(_with_bare_links([p for child in children for p in _unstacked(child)]))
-        )
+        children = _with_bare_links([piece for child in children for piece in _unstacked(child)])
+        children = _with_inner_verb(_with_particle(_with_rate(_with_described_agent(children))))
     return Tree(tree.label, tuple(_with_asides(children) if tree.label in _CLAUSES else children))
 
 
@@ -30,6 +29,29 @@ def _unstacked(phrase: Tree) -> list[Tree]:
         if [child.label for child in clause] == ["NP", "VP"]:
             return [node("PP", phrase.children[0], clause[0]), node("S", clause[1])]
     return [phrase]
+
+
+def _with_described_agent(nodes: list[Tree]) -> list[Tree]:
+    """In "was told by a man close to the talks", the man is close."""
+    for place, (first, second) in enumerate(zip(nodes, nodes[1:], strict=False)):
+        is_agent = first.label == "PP" and [plain(first.children[0].word), len(first.children)] == ["by", 2]
+        if is_agent and second.label in ("ADJP", "ADVP") and second.children[-1].label == "PP" and _describes(second):
+            link, agent = first.children
+            return [*nodes[:place], node("PP", link, node("NP", agent, second)), *nodes[place + 2 :]]
+    return nodes
+
+
+def _with_rate(nodes: list[Tree]) -> list[Tree]:
+    """Make one phrase of "40 dollars a day"."""
+    for place, (amount, unit) in enumerate(zip(nodes, nodes[1:], strict=False)):
+        words = words_of([unit])
+        if amount.label == unit.label == "NP" and "CD" in amount.tags() and len(words) == 2 and words[0] in ("a", "an"):
+            return [*nodes[:place], node("NP", node("NP", amount, unit)), *nodes[place + 2 :]]
+    return nodes
+
+
+def _describes(phrase: Tree) -> bool:
+    return usage.main_class(words_of([phrase])[0]) == "adjective" or phrase.tags()[0] == "JJ"
 
 
 def _with_bare_links(nodes: list[Tree]) -> list[Tree]:

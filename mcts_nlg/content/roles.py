@@ -7,6 +7,7 @@ from mcts_nlg.english.leaves import words_of
 from mcts_nlg.stored.model import Model
 
 _LEAST_COMPOUNDS = 2  # in the corpus, for "elephant, is, baby" to become "baby elephant"
+_UNSEEN_KINDS = ("other", "time", "people")
 _COUNTED_KINDS = ("animal", "artifact", "vehicle", "clothing", "food", "plant", "body", "place")
 
 
@@ -76,10 +77,12 @@ def _describes(content: Content, event: Event, subject: Entity, model: Model) ->
         return False  # More is said of it, so it is a thing of its own.
     if event.phrases or not other.chooses_determiner or other.tail or other.is_plural or len(content.facts) == 1:
         return False
+    if subject.noun.kind in _UNSEEN_KINDS:  # "Money is power" does not make "power money".
+        return False
     is_seen = sum(model.row("noun", f"{other.noun.singular} {subject.noun.singular}")) >= _LEAST_COMPOUNDS
     is_material = other.noun.kind == "substance" or lexicon.has("adjective", other.noun.singular)
     is_pictured = all(sum(model.row("noun", own.noun.singular)) >= _LEAST_COMPOUNDS for own in (subject, other))
-    is_thing = subject.noun.kind not in (*lexicon.ANIMATE, "other", "time", other.noun.kind) and is_pictured
+    is_thing = subject.noun.kind not in (*lexicon.ANIMATE, other.noun.kind) and is_pictured
     return (
         is_seen
         or model.has_seen("", other.noun.singular, subject.noun.singular)

@@ -1,6 +1,6 @@
 """What a run of typed words looks like: a time, an infinitive, a participle or a clause."""
 
-from mcts_nlg.content.words import can_be, is_adjective, is_finite_verb, is_link_start
+from mcts_nlg.content.words import can_be, is_adjective, is_adverb, is_finite_verb, is_link_start
 from mcts_nlg.english import closed, frames, lexicon, usage
 
 _NOUN_SHARE, _VERB_SHARE = 0.1, 0.1  # of a word's uses, for it to be taken as one where one is likely
@@ -60,6 +60,8 @@ def is_said(words: list[str], is_expected: bool) -> bool:
     if not is_expected or not place:
         return False
     subject, word, verb = words[:place], words[place], lexicon.read_verb(words[place])[-1]
+    if all(map(is_adverb, subject)):  # "partly blocked"
+        return False
     is_finite = (word != verb.participle or word == verb.past) and words[place + 1 : place + 2] != ["by"]
     is_inside_noun = any(each in closed.RELATIVE_WORDS or each == "to" for each in subject)
     return is_finite and not is_inside_noun and not any(each in closed.DETERMINERS for each in subject[1:])

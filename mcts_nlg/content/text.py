@@ -66,7 +66,14 @@ class _TreeReader:
         if any(_has_stray_verb(own, is_listed=own in [event, *joined][:-1]) for own in (event, *joined)):
             raise Unreadable("it has a second verb whose subject cannot be found")
         if any(map(_is_reported, event.phrases)):
-            self._obstacles.append(("form", "it reports a sentence, whose own verb would stay as it is"))
+            reason = "it reports a sentence, whose own verb would stay as it is"
+            self._obstacles += [("form", reason), ("negated=true", reason)]
+        if event.is_copula and _has_hidden_passive(event):
+            self._obstacles.append(("voice=active", "its passive cannot be told from an adjective"))
+        if any(
+            _has_swallowed_verb(self.entities[own.object]) for own in [event, *joined][:-1] if own.object is not None
+        ):
+            raise Unreadable("it has a second verb whose subject cannot be found")
         if any(map(_belongs_to_subject, event.phrases)):
             other = "active" if "passive" in event.had else "passive"
             self._obstacles.append((f"voice={other}", "words after its subject belong to that subject"))
@@ -99,7 +106,7 @@ class _TreeReader:
             subject, gap = gap, None
         if subject is None:
             raise Unreadable("it has no subject")
-        self._events[place] = Complements(self, event, gap, can_report=not layout.partners).read(subject, layout.rest)
+        self._events[place] = Complements(self, event, gap, is_last=not layout.partners).read(subject, layout.rest)
         for joint, partner, is_shared in layout.partners:
             if is_shared:
                 n_own = len(partner.auxiliaries) if partner.words[0] != "be" else 0
@@ -186,6 +193,21 @@ def _has_stray_verb(event: Event, is_listed: bool) -> bool:
         if tag == "VBN" and (is_joined or (is_listed and not event.is_copula)) and "passive" not in event.had:
             return True
     return False
+
+
+def _has_swallowed_verb(target: Entity) -> bool:
+    """In "took her robe, lit the candle and left", parsers may take "lit" for a participle that describes the robe."""
+    parts = target.tail or target.words
+    following = [after for before, after in zip(parts, parts[1:], strict=False) if before.label == ","]
+    return any(each.label == "VP" and [own.label for own in each.children[1:2]] == ["NP"] for each in following)
+
+
+def _has_hidden_passive(event: Event) -> bool:
+    """Does what follows "be" hold a participle and then "by", outside any noun phrase or clause?"""
+    nodes = [each for phrase in event.phrases if phrase.place == "end" for each in phrase.nodes]
+    leaves = [own for each in nodes if each.label not in ("NP", "SBAR", "S") for own in each.leaves()]
+    pairs = zip(leaves, leaves[1:], strict=False)
+    return event.object is None and any(own.label == "VBN" and plain(after.word) == "by" for own, after in pairs)
 
 
 def _belongs_to_subject(phrase: Phrase) -> bool:

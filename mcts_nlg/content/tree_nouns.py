@@ -1,5 +1,7 @@
 """A noun phrase of a parsed sentence as an entity. Its words stay as they are; only its head and number are read."""
 
+import unicodedata
+
 from gvae.syntax.tree import Tree
 from mcts_nlg.content import names
 from mcts_nlg.content.graph import NO_NOUN, Entity
@@ -121,7 +123,8 @@ def _has_plural_head(phrase: Tree) -> bool:
     nouns = [each for each in phrase.children if each.label.startswith("NN")]
     head = (nouns or heads or phrase.leaves())[-1]
     tag, word = head.label, plain(head.word)
-    if word == "%" or ("$" in phrase.tags() and not nouns):
+    is_sum = any(unicodedata.category(own[0]) == "Sc" for own in words_of([phrase]))
+    if word == "%" or (is_sum and not any(each.word and each.word.isalpha() for each in nouns)):
         return False
     if tag == "PRP" and word in closed.PRONOUNS:
         return closed.PRONOUNS[word].agreement != "third"

@@ -49,6 +49,9 @@ DETERMINERS: dict[str, str | None] = {
     **dict.fromkeys(["one", "1", "much"], "singular"),
     **dict.fromkeys(["these", "those", "both", "several", "many", "few", "numerous", "multiple", "various"], "plural"),
 }
+QUANTIFIERS = {"any", "every", "each", "no"} | {
+    start + end for start in ("any", "every", "no") for end in ("one", "body")
+}
 ADJECTIVAL_DETERMINERS = {"several", "many", "few", "numerous", "multiple", "various", "much", "enough", "more", "most"}
 INDEFINITE_DETERMINERS = {"a", "an", "some", "no", "one", "1", "another", *ADJECTIVAL_DETERMINERS} - {"most"}
 NUMERALS = set(
@@ -117,6 +120,7 @@ AUXILIARIES = BE_FORMS | HAVE_FORMS | DO_FORMS | MODALS
 
 # The lexicon marks some hundreds of verbs as seldom progressive or passive. These few never are.
 MIDDLES = set("have get lack resemble cost weigh equal suit fit become consist belong seem comprise".split())
+HOLDING_VERBS = {"contain", "include"}  # These have none if a thing does the holding.
 STATIVES = (MIDDLES - {"get", "weigh", "fit", "become"}) | set(
     "own possess contain include know believe understand want need like love hate prefer dislike owe deserve "
     "mean matter exist adore despise recognize recognise see hear".split()
@@ -142,6 +146,7 @@ HUES = set("black white red green blue yellow brown orange pink purple grey gray
 SHADES = {"light", "dark", "bright", "pale"}
 COLOURS = {*HUES, "golden", "dark"} - {"gold", "beige"}
 SIZES = set("small little large big tall young old".split())  # They go before any other adjective.
+SINGLING = {"other", "left", "right", "same"}  # They come first, and after "the".
 DENYING_ADJECTIVES = set("false fake alleged possible potential future previous so-called would-be".split())
 # Saying these of a noun that the corpus has seen with them fits almost any event.
 NEUTRAL_WORDS = COLOURS | set("small large big old shirt jacket sweater coat hat glasses suit tie long hair".split())
@@ -154,10 +159,11 @@ PERSON_ADJECTIVES = set(
 # Plurals that name one thing, though a singular with another meaning exists.
 PAIRS = set("glasses shorts goods arms clothes stairs".split())
 # These have no singular, though lemmatisers give them one.
-ALWAYS_PLURAL = set(
+COUNTED_IN_PAIRS = set(
     "scissors shears pliers tongs tweezers binoculars goggles sunglasses eyeglasses headphones jeans pants trousers "
-    "leggings overalls pajamas pyjamas belongings surroundings earnings outskirts fries cattle personnel".split()
+    "leggings overalls pajamas pyjamas".split()
 )
+ALWAYS_PLURAL = COUNTED_IN_PAIRS | set("belongings surroundings earnings outskirts fries cattle personnel".split())
 TIME_ADVERBS = set(
     "today yesterday tonight tomorrow outside outdoors indoors again together alone here early late".split()
 )

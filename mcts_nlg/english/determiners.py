@@ -10,6 +10,9 @@ ENOUGH_USES = 6  # With fewer, the lexicon decides.
 _ALWAYS_THE = 20  # "the ground" outnumbers "a ground" and "ground" this many times
 _MASS_SHARE = {True: 0.3, False: 0.6}  # of bare uses that make a mass noun, if the lexicon calls it one and if not
 _COUNT_SHARE, _PLURAL_SHARE = 0.2, 0.05
+_THINGS, _THING_SHARE = ("artifact", "place", "time"), 0.08  # Such a noun is seldom mass if it has this share of "a".
+_STUFFS = ("food", "substance", "plant")
+_BARE_ODDS = 0.65  # against "the" and "his", if the lexicon knows no mass use. Fewer are idioms, as "give way" is.
 _LEAST_SEEN = 3  # uses with one verb that show a habit
 _PRIOR_USES = 3  # how many uses with the verb the noun's habits anywhere are worth
 # What is assumed of a noun before any count: a, the, bare, and the same in the plural.
@@ -54,7 +57,10 @@ def countability(noun: Noun, uses: list[int]) -> tuple[bool, bool, bool]:
     if counted + bare >= ENOUGH_USES:
         is_mass = bare >= _MASS_SHARE["mass" in noun.traits] * (counted + bare)
         # "Play softball" does not make "hit softball" right, nor "elected president" "president signs".
-        is_mass = is_mass and not (noun.kind in ("artifact", "person", "body") and "count" in noun.traits)
+        may_be_stuff = "mass" in noun.traits or noun.kind in (*_STUFFS, "animal")
+        is_thing = noun.kind in _THINGS and counted >= _THING_SHARE * (counted + bare)
+        is_mass = is_mass and not ((is_thing or noun.kind in ("person", "body")) and "count" in noun.traits)
+        is_mass = is_mass and (may_be_stuff or bare >= _BARE_ODDS * (uses[DEFINITE] + uses[POSSESSED]))
         is_count = counted >= _COUNT_SHARE * (counted + bare) or not is_mass
         return is_count, is_mass, is_count and (not is_mass or n_plural >= _PLURAL_SHARE * sum(uses))
     is_count = "count" in noun.traits or counted + n_plural >= max(_LEAST_SEEN, 2 * bare + 1)
@@ -75,12 +81,13 @@ def weigh(noun: Noun, is_plural: bool, uses: list[int], with_verb: list[int], se
         _LEAST_SEEN, with_verb[COUNTED], _IDIOM_THE_SHARE * with_verb[DEFINITE]
     )
     is_counted_here = with_verb[BARE] == 0 and with_verb[COUNTED] > 1  # "win race" is wrong, though race may be mass.
-    is_often_counted = uses[COUNTED] > uses[BARE] / 2 and noun.kind != "other"
+    is_often_counted = uses[COUNTED] > uses[BARE] / 2 and noun.kind not in ("other", "substance")
     is_counted_subject = setting.is_subject and (is_often_counted or noun.kind == "animal")
     is_mass = (is_mass and not is_counted_here and not is_counted_subject) or is_idiom
     is_count = is_count or (is_counted_subject and noun.kind == "animal")
     lead = _COUNTED_SUBJECT_LEAD if setting.is_subject else 1
-    is_count = is_count or with_verb[COUNTED] >= max(_LEAST_SEEN, lead * with_verb[BARE])
+    is_material = setting.is_subject and noun.kind == "substance"  # "A metal pole holds" is often parsed as "a metal".
+    is_count = is_count or (with_verb[COUNTED] >= max(_LEAST_SEEN, lead * with_verb[BARE]) and not is_material)
     prior = _prior(noun, uses, is_count, is_mass, has_plural or is_plural)
     is_possessed = setting.may_be_owned and _is_possessed(noun, uses)
     if setting.may_be_owned:
@@ -90,7 +97,7 @@ def weigh(noun: Noun, is_plural: bool, uses: list[int], with_verb: list[int], se
     scale = _PRIOR_USES / sum(prior)
     counts = [seen + scale * guess if guess else 0.0 for seen, guess in zip(with_verb, prior, strict=True)]
     singular, plural = counts[: len(KINDS)], counts[len(KINDS) :]
-    is_stuff = noun.kind in ("food", "substance", "plant")
+    is_stuff = noun.kind in _STUFFS
     if not is_idiom or is_stuff or with_verb[DEFINITE] >= _IDIOM_THE_SHARE * sum(with_verb):
         for own in (singular, plural):
             own[DEFINITE] = max(own[DEFINITE], _THE_AT_LEAST * max(own[COUNTED], own[BARE]))

@@ -23,10 +23,13 @@ from mcts_nlg.stored.model import Model
 _LEAST_PICTURED = 3  # uses in the generator's corpus, for a noun or an ongoing verb to be one that it describes
 _PICTURED_SHARE = 0.5  # of several facts' nouns
 _TYPED_BARE = 2.5  # A plural or a mass noun that was typed bare is most likely meant so.
+_NEWS = 2  # An object is most often new to the reader: "faces a shortage".
+_BARE_IN_PHRASE = 0.5  # the odds against "the"
 _NAMING = 20  # how much "is a doctor" is preferred to "is the doctor"
 _LINKING_SHARE = 0.25  # of a verb's uses that have an adjective after it
 _ABSTRACT = ("other", "time")
 _LOOKS = ("attribute", "count")
+_NEW, _HAD = 0.6, 0.05  # what is left of "the" in a scene; and for a plural, or for what something has
 _DESCRIBED = 0.001  # "The sky is blue", not "A sky is blue".
 
 
@@ -117,11 +120,16 @@ class Customs:
         may_be_owned = event.object == place and not self.is_predicate(place) and self._can_own(event, entity)
         setting = Setting(is_subject, may_be_owned, subject_is_plural, bool(event.link) or event.object != place)
         shares = weigh(entity.noun, entity.is_plural, uses, with_verb, setting)
-        for own in shares if not self.is_pictured else ():
-            own[BARE] *= _TYPED_BARE
-        is_in_phrase = place not in (event.agent, event.object) and entity.words[1:] and not self.is_pictured
-        if is_in_phrase and shares.singular[BARE] and not shares.singular[COUNTED]:
-            shares.singular[DEFINITE] = 0  # "With great care" is whole as it was typed.
+        if not self.is_pictured:
+            shares.singular[BARE] *= _TYPED_BARE
+            shares.plural[BARE] *= _TYPED_BARE**2
+            shares.singular[COUNTED] *= _NEWS if event.object == place and not event.link else 1
+        if self.is_pictured and not self.content.is_plain:  # A scene's things are new to the reader.
+            is_had = event.object == place and (event.verb.base == "have" or event.link == ("with",))
+            shares.singular[DEFINITE] *= _HAD if is_had else 1 if event.object == place and event.link else _NEW
+            shares.plural[DEFINITE] *= _HAD
+        if place not in (event.agent, event.object) and not self.is_pictured:
+            _keep_bare(shares.plural if entity.is_plural else shares.singular)
         if self.is_predicate(place):
             shares.singular[DEFINITE] /= _NAMING if shares.singular[COUNTED] + shares.singular[BARE] else 1
             shares.singular[BARE] /= _NAMING if "count" in entity.noun.traits and shares.singular[COUNTED] else 1
@@ -152,6 +160,12 @@ class Customs:
             return any(each.label == "PRP$" and each.word in ("his", "her", "its", "their") for each in own.determiner)
         shares = self.shares(entity, False)
         return shares.singular[POSSESSED] + shares.plural[POSSESSED] > sum(shares.singular + shares.plural) / 2
+
+
+def _keep_bare(weights: list[float]) -> None:
+    """A phrase such as "with care" or "into account" is whole as it was typed."""
+    if weights[BARE] > weights[COUNTED] and weights[BARE] >= _BARE_IN_PHRASE * weights[DEFINITE]:
+        weights[COUNTED] = weights[DEFINITE] = 0
 
 
 def _word_before(event: Event, entity: int) -> str:

@@ -35,6 +35,7 @@ _FLATTENING = 0.45  # The corpus's shares of the tenses are raised to this power
 _STEERED, _RAREST_TENSE = 0.25, 0.01
 _ONGOING_GAIN, _ONGOING_RANGE, _ONGOING_IN_SCENES = 3, (0.02, 0.3), 2
 _AFTER_MODAL = 1e-4  # "could be eating" beside "could eat", though the trigrams prefer it
+_PILED = 0.003
 _INNER_PERFECT, _STATE_PERFECT = 0.05, 0.2
 _LEAST_ONGOING, _OFTEN_ONGOING = 3, 20  # uses in the generator's corpus
 _PASSIVE, _INNER_PASSIVE, _STATE_PASSIVE = 0.02, 0.1, 0.2
@@ -52,6 +53,7 @@ _PLURAL_BY_HABIT = 0.05  # With a smaller share of singulars, "short" stands for
 _SUBJECT_ONE, _SUBJECT_MANY = 2, 0.07  # Either number is as true of a subject, whatever captions prefer.
 _RARE_NUMBER = 0.03
 _FILLING_SHARE = 0.01
+_OBJECTLESS = 0.9  # of a verb's uses; "a long way" after such a verb is a distance
 
 
 def corpus_tenses(model: Model) -> dict[str, float]:
@@ -85,6 +87,18 @@ def _is_idiom(verb: str, target: Entity) -> bool:
     )
     is_fixed = is_fixed_phrase(usage.determiner_counts(target.noun.singular, verb))
     return is_bare and "mass" not in target.noun.traits and (is_fixed or uses[COUNTED] >= _LEAST_COUNTED)
+
+
+def _against_turning(event: Event, agent: Entity, target: Entity) -> str:
+    """Return why a text that is active would lose its meaning in the passive, or ""."""
+    subject, words = (words_of(own.determiner + own.words) for own in (agent, target))
+    if words[0] in closed.POSSESSIVES and (subject[0] in closed.QUANTIFIERS or target.noun.kind == "body"):
+        return f"{words[0]!r} points back to its subject"
+    if event.verb.base in closed.HOLDING_VERBS and agent.noun.kind not in lexicon.ANIMATE:
+        return f"{event.verb.base!r} has no passive in this sense"
+    if not (event.link or event.particle) and frames.intransitive_share(event.verb.base) > _OBJECTLESS:
+        return f"what follows {event.verb.base[:40]!r} is no object"
+    return ""
 
 
 class Habits:
@@ -176,6 +190,10 @@ class Habits:
         is_specific = bool(names) or "stative" not in traits
         return is_specific and uses.progressive >= max(_LEAST_ONGOING, uses.simple / _LEAST_ONGOING)
 
+    def piled(self, is_future_perfect: bool) -> float:
+        """Beside a future, "will have been eating" is mere padding."""
+        return self._softened(_PILED) if is_future_perfect and not self._wishes.aspect else 1
+
     def can_share(self, place: int, aspect: str) -> float:
         return float(self.aspect(place, aspect, False) > 0)
 
@@ -191,6 +209,12 @@ class Habits:
             return 1
         weight = _ONGOING_IN_SCENES if self._customs.is_pictured else _PARTICIPLE_IN_PROSE
         return weight * (1 if self._is_ongoing(event) else _FRAGMENT_OF_STATE)
+
+    def recurs(self, place: int) -> float:
+        """A shelf does not contain books "for the first time"."""
+        if "stative" not in self._events[place].verb.traits:
+            return 1
+        return 0 if self._wishes.steered else _LAST_RESORT
 
     def reducible(self, place: int) -> float:
         return _REDUCED_IN_SCENES if self._events[place].voice == "passive" else 1
@@ -235,8 +259,10 @@ class Habits:
             return "a bare infinitive cannot follow a passive"
         if event.is_read and not event.link and _is_idiom(event.verb.base, target):
             return f"'{event.verb.base} {target.text}' is a fixed phrase"
-        subject = words_of(self._entities[event.agent or 0].determiner + self._entities[event.agent or 0].words)
-        words = words_of(target.determiner + target.words)
+        agent = self._entities[event.agent or 0]
+        subject, words = words_of(agent.determiner + agent.words), words_of(target.determiner + target.words)
+        if event.is_read and (reason := _against_turning(event, agent, target)):
+            return reason
         is_denied = bool(event.negation or self._wishes.negation) or bool(closed.NEGATIVE_WORDS.intersection(subject))
         if is_denied and closed.NEEDING_NEGATION.intersection(words[:1]):
             return f"{words[0]!r} cannot stand before the negation"
@@ -347,6 +373,10 @@ class Habits:
     def thing(self, entity: int) -> float:
         return float(not self._entities[entity].is_person)
 
+    def stressable(self, entity: int) -> float:
+        """No cleft or topic picks out "it"."""
+        return float(self._entities[entity].pronoun != closed.PRONOUNS["it"])
+
     def owns(self, owner: int, owned: int) -> float:
         """A person's hand, but the top of a table."""
         if self._entities[owned].noun.kind == "relation" and self._entities[owner].style != "pronoun":
@@ -399,7 +429,8 @@ class Habits:
         elif event.agent == place and plural:
             singular, plural = self._subject_numbers(event, singular, plural)
         weight = (plural if number == MANY else singular) / max(singular, plural)
-        return weight if weight >= _RARE_NUMBER or self._wishes.steered or number != MANY else 0
+        is_place = event.object == place and bool(event.link) and subject_number != MANY  # not "stands in kitchens"
+        return weight if weight >= _RARE_NUMBER or (self._wishes.steered and not is_place) or number != MANY else 0
 
     def _subject_numbers(self, event: Event, singular: float, plural: float) -> tuple[float, float]:
         uses = self._model.verb_uses(event.verb.base)

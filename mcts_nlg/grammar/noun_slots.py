@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from gvae.errors import InputError, quote
 from gvae.syntax.tree import Tree
 from mcts_nlg.content.graph import Entity, Event
 from mcts_nlg.content.names import as_tree
@@ -100,6 +101,12 @@ class NounSlots:
         """`setting` is one of those of `Nominal.setting`, or owned if an owner stands before it."""
         entity = self._entities[place]
         count = next((self._numeral(event) for event in attributes if self._events[event].role == "count"), ())
+        if count and count[-1].label == "CD" and entity.noun.plural in closed.COUNTED_IN_PAIRS:
+            count = (
+                *count,
+                leaf("NN", "pair") if words_of(count) == ["one"] else leaf("NNS", "pairs"),
+                leaf("IN", "of"),
+            )
         is_definite = words_of(entity.determiner) == ["the"] or setting == "known"
         if setting == "owned" or count:
             return (
@@ -113,7 +120,11 @@ class NounSlots:
                     )
                 ]
             )
-        if entity.other_than is not None and not attributes and set(words_of(entity.determiner)) <= {"a", "the"}:
+        if (
+            entity.other_than is not None
+            and self._looks_same(entity.other_than, attributes)
+            and set(words_of(entity.determiner)) <= {"a", "the"}
+        ):
             another = Filler(
                 self._given((leaf("DT", "another"),) if number == ONE else (_OTHER,)), refers=-entity.other_than - 1
             )
@@ -123,11 +134,28 @@ class NounSlots:
             is_fit = setting != "new" or _is_indefinite(entity.determiner)
             is_article = words_of(entity.determiner) == ["a"] and not self._customs.event_of(place).is_read
             return [Filler(self._speller.tokens(entity.determiner, 0 if is_article else GIVEN))] if is_fit else []
+        if words_of(entity.words)[:-1][:1] == ["own"]:
+            return self._own(place, subject_number)
         if setting == "known" or any(
-            self._events[event].phrases[0].text == "other" for event in attributes if self._events[event].phrases
+            self._events[event].phrases[0].text in closed.SINGLING
+            for event in attributes
+            if self._events[event].phrases
         ):
             return [Filler(self._speller.tokens([_THE]))]
         return self._chosen(place, number, subject_number, setting)
+
+    def _own(self, place: int, subject_number: str) -> list[Filler]:
+        """The "own car" of a fact is its subject's."""
+        agent = self._customs.event_of(place).agent
+        if agent is None or agent == place:
+            raise InputError(f"{quote(self._entities[place].text)} needs an owner. Put a word such as 'her' before it.")
+        is_many = subject_number == MANY or self._entities[agent].is_plural
+        return [Filler([self._speller.token("PRP$", self._customs.pronoun(agent, is_many).possessive)])]
+
+    def _looks_same(self, first: int, attributes: tuple[int, ...]) -> bool:
+        """A red car beside a blue one needs no "another"."""
+        own = {self._attribute(self._events[event]) for event in attributes}
+        return own <= {self._attribute(e) for e in self._events if e.role == "attribute" and e.agent == first}
 
     def _numeral(self, event: int) -> Nodes:
         count = self._entities[self._events[event].object or 0]
@@ -230,6 +258,7 @@ class NounSlots:
 def _orders(groups: list[Nodes], model: Model) -> list[Nodes]:
     """Return adjectives in English order, with "and" between colours and nouns last; then with the colours reversed."""
     groups = sorted(groups, key=lambda words: (words[-1].label == "NN", usage.adjective_order(plain(words[-1].word))))
+    groups.sort(key=lambda words: words[-1].word not in closed.SINGLING)
     colours = [words for words in groups if words[-1].word in closed.HUES]
     if len(colours) == 2:  # "black and white", as the corpus has it
         costs = [model.cost(a[-1].word or "", "and", b[-1].word or "") for a, b in (colours, colours[::-1])]

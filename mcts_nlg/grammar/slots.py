@@ -120,6 +120,8 @@ class Slots(NounSlots):
         """Say "didn't she". After a negative subject the tag is positive: "Nobody left, did they?" """
         own = self._entities[entity] if entity >= 0 else None
         pronoun = self._customs.pronoun(entity, agreement == "other") if own else closed.PRONOUNS["it"]
+        if own and own.noun.kind == "people" and agreement == "third":  # "The team has won, hasn't it?"
+            pronoun = closed.PRONOUNS["it"]
         first = own.text.lower().split()[0] if own else ""
         is_there = first == "there"
         negation = "" if first in closed.NEGATIVE_WORDS else wanted.negation

@@ -2,6 +2,8 @@
 
 from gvae.errors import InputError, quote
 from mcts_nlg.content.changes import find_part
+from mcts_nlg.content.graph import Content
+from mcts_nlg.content.tenses import date_against
 from mcts_nlg.english import closed
 from mcts_nlg.english.auxiliaries import ASPECTS, TENSES
 from mcts_nlg.grammar.customs import Customs
@@ -18,6 +20,7 @@ def wishes_of(request: Request, customs: Customs, asked: frozenset[str], steered
     content = customs.content
     asked = asked.union(request.use, *(event.had for event in content.events))
     mains = _mains(customs, is_thorough or steered or bool(request.use))
+    mains = mains if content.form else _in_time(content, mains, request)
     is_wide = content.is_plain or is_thorough or steered or request.limits_length
     _check_modal(request, [content.events[main].modal for main in mains])
     return Wishes(
@@ -52,6 +55,17 @@ def _mains(customs: Customs, is_thorough: bool) -> tuple[int, ...]:
     ranked = sorted(weights, key=lambda place: -weights[place])
     rivals = [place for place in ranked[:_N_RIVALS] if weights[place] >= _RIVAL * weights[ranked[0]]]
     return tuple(ranked if is_thorough else rivals)
+
+
+def _in_time(content: Content, mains: tuple[int, ...], request: Request) -> tuple[int, ...]:
+    """Keep the facts that can lead in the tense that is asked for. One with "yesterday" cannot be in the present."""
+    wanted = {name: value for name in ("tense", "aspect", "modal") if (value := getattr(request, name))}
+    dates = {main: date_against(content.events[main]._replace(**wanted)) for main in mains}
+    if all(dates.values()):
+        cause = " ".join(map(request.shown, wanted)) or "The tense of the verb"
+        way_out = "Add aspect=perfect" if request.modal or content.events[mains[0]].modal else "Change one of them"
+        raise InputError(f"{cause} conflicts with {quote(dates[mains[0]])}. {way_out}.")
+    return tuple(main for main in mains if not dates[main])
 
 
 def _forms(request: Request, customs: Customs, steered: bool) -> tuple[str, ...]:

@@ -59,11 +59,28 @@ def test_a_case_has_its_sentence_first(generator, case):
         ("Bo_Lind,birthPlace,York; Bo_Lind,birthDate,1950-02-03", {"paragraph": True}, "in York on 1950-02-03."),
         ("Night_Post,ISSN_number,1234-5678", {}, "The ISSN number of"),
         ("changes,take,place,with great care", {}, "place with great care"),
+        ("road,is,partly blocked; truck,on,road", {"main": 2}, "partly blocked road"),
+        ("zebra,near,zebra#2; zebra,is,young; zebra#2,is,young", {}, "another young zebra"),
+        ("man,hold,scissors; scissors,is,2", {}, "two pairs of scissors"),
         ("plants,absorb,carbon dioxide", {}, "Plants absorb carbon dioxide."),
     ],
 )
 def test_a_kind_of_part_or_fact(generator, svo, options, expected):
     assert expected in generator.generate(svo, **options)[0].text
+
+
+@pytest.mark.parametrize(
+    ("svo", "options"),
+    [
+        ("she,bake,cake,yesterday", {"tense": "present"}),
+        ("she,bake,cake,yesterday", {"modal": "can"}),
+        ("she,bakes,cake,last week", {}),
+        ("she,baked,cake,tomorrow", {}),
+    ],
+)
+def test_a_tense_that_a_date_rules_out_is_refused(generator, svo, options):
+    with pytest.raises(InputError, match="conflicts with '(yesterday|last week|tomorrow)'"):
+        generator.generate(svo, **options)
 
 
 NOUNS = {

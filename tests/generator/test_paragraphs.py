@@ -16,6 +16,9 @@ from gvae import InputError
         ("Holt_Field,operator,Skyways", "Holt Field is operated by Skyways."),
         ("Holt_Field,completionDate,1931", "Holt Field was completed in 1931."),
         ("Holt_Field,numberOfGates,12", "Holt Field has 12 gates."),
+        ("Mira_Holt,awards,Turing_Award", "The award of Mira Holt is the Turing Award."),
+        ("Mira_Holt,nativeName,Mirka", "The native name of Mira Holt is Mirka."),
+        ("Mira_Holt,inExileWhileMayor,Tom_Ray", "Mira Holt was in exile while Tom Ray was mayor."),
         ("Mira_Holt,deathDate,1990-03-02", "Mira Holt died on 1990-03-02."),
         ("Mira_Holt,club,Leeds_United; Mira_Holt,club,Ajax", "The clubs of Mira Holt are Leeds United and Ajax."),
         (

@@ -44,6 +44,10 @@ PLURALS = PRESENT | {"subject_number": "plural", "object_number": "plural"}
         ("wug,blick,dax", PLURALS | {"aspect": "perfect"}, "Wugs have blicked daxes."),
         ("baker's dog,eat,crème brûlée", PAST, "The baker's dog ate a crème brûlée."),
         ("cat and dog,share,bowl of milk", PRESENT, "A cat and a dog share a bowl of milk."),
+        ("Ann,run,shop", PASSIVE, "A shop was run by Ann."),
+        ("station,broadcast,news", PAST, "The station broadcast news."),
+        ("casino,host,lecture", PLURALS, "Casinos host lectures."),
+        ("Ann,drive,own car", PAST, "Ann drove her own car."),
         ("iPhone,show,null", PLURALS, "iPhones show nulls."),
     ],
 )
@@ -64,6 +68,8 @@ def test_the_plain_sentence_is_among_the_first(generator, svo, options, expected
         ("man,pick up,box", ["uped", "upping"]),
         ("sailor,iron,pant", ["a pant ", "a pant."]),
         ("tailor,use,scissor", ["a scissor", "scissor."]),
+        ("insurer,deny,claim", ["denies claim.", "denied claim."]),
+        ("toothpaste,on,brush", ["a toothpaste"]),
         ("he,eat,apple", ["he eating", "by he", "him eat"]),
     ],
 )
