@@ -62,7 +62,8 @@ models: $(READY)
 	$(PYTHON) -m mcts_nlg.build_lexicon path="$(NLTK_DATA)" prose="$(DATA)/prose.train.tsv.gz" \
 		captions="$(DATA)/coco.train.tsv.gz" output=mcts_nlg/bundled/lexicon overwrite=true
 	mkdir -p build && cat "$(DATA)/coco.train.tsv.gz" "$(DATA)/snli.train.tsv.gz" > build/captions.tsv.gz
-	$(PYTHON) -m mcts_nlg.fit data.path=build/captions.tsv.gz output=mcts_nlg/bundled/generator overwrite=true
+	$(PYTHON) -m mcts_nlg.fit data.path=build/captions.tsv.gz prose.path="$(DATA)/prose.train.tsv.gz" \
+		output=mcts_nlg/bundled/generator overwrite=true
 	$(PYTHON) -m mcts_nlg.skeletons output=data
 	$(PYTHON) -m gvae.training.skeletons "$(DATA)" data
 	$(PYTHON) -m gvae.train output=outputs/bundled overwrite=true

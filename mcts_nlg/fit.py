@@ -27,10 +27,12 @@ def main(settings: Settings) -> None:
     if not settings.data.path:
         raise InputError("Name the trees to fit on, as data.path=my_trees.tsv. gvae.prepare makes them from text.")
     output = settings.output or DEFAULT_OUTPUT
-    next(read_trees(settings.data.path), None)  # A bad file is refused before any folder is made.
+    for path in filter(None, (settings.data.path, settings.prose.path)):
+        next(read_trees(path), None)  # A bad file is refused before any folder is made.
     check_vacant(output, settings.overwrite)
     gc.disable()  # Fitting holds millions of tuples and makes no cycles, so collections only cost time.
-    save_folder(output, "generator", *fit_paper(trees, fit_generator(trees), vectors=settings.vectors.path))
+    fitted = fit_generator(trees, read_trees(settings.prose.path) if settings.prose.path else ())
+    save_folder(output, "generator", *fit_paper(trees, fitted, vectors=settings.vectors.path))
     print(output)
 
 

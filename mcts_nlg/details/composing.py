@@ -32,9 +32,9 @@ class Piece(NamedTuple):
     place: int
 
 
-def compose(own: RuleList, occasion: Occasion, found: Rules, example: Tree) -> None:
-    """Add to `own` the details that `found` lacks in the example's shapes."""
-    composer = _Composer(occasion, found)
+def compose(own: RuleList, occasion: Occasion, found: Rules, example: Tree, banned: np.ndarray) -> None:
+    """Add to `own` the details that `found` lacks in the example's shapes, and that have no `banned` term."""
+    composer = _Composer(occasion, found, set((banned << tokens.TERM_SHIFT).tolist()))
     for symbol, pieces in composer.made(example):
         for piece in pieces:
             own.add(symbol, piece.run, piece.weight, piece.marks, piece.topic, piece.place)
@@ -53,13 +53,9 @@ def _tag(token: int) -> str:
 
 
 class _Composer:
-    def __init__(self, occasion: Occasion, found: Rules) -> None:
-        self._occasion, self._found, self._speller, self._model = (
-            occasion,
-            found,
-            occasion.speller,
-            occasion.speller.model,
-        )
+    def __init__(self, occasion: Occasion, found: Rules, banned: set[int]) -> None:
+        self._occasion, self._found, self._banned = occasion, found, banned
+        self._speller, self._model = occasion.speller, occasion.speller.model
         self._retrieved = functools.cache(self._pieces)
         self._phrases = functools.cache(self._made_phrases)
 
@@ -89,6 +85,38 @@ class _Composer:
         for tags, role in itertools.product(sorted(runs), ("subject", "object")):
             for symbol in set(self._occasion.targets("quality", role)) - {MISSING}:
                 yield symbol, self._new(symbol, self._qualities(symbol, tags))
+        for role in ("subject", "object") if "CC" in example.tags() else ():
+            yield from self._partners(role)
+
+    def _partners(self, role: str) -> Iterator[tuple[int, list[Piece]]]:
+        """Yield the nouns that "and" may join to one of the event's: with their own article, and under its article."""
+        (whole, _), (flat, _) = (self._occasion.targets(slot, role) for slot in ("partner", "mate"))
+        if whole == MISSING or flat == MISSING or not (host := self._occasion.entity(role)):
+            return
+        usual = [
+            Piece(_REWORKED * share, run, EXTRAS, (run[-2] & tokens.TERM) >> tokens.TERM_SHIFT, 0)
+            for share, run in self._model.wordings("partner N", host.noun.singular)
+            if role == "object" and self._is_new(run) and self._is_object(run[-2])
+        ]
+        yield whole, self._new(whole, usual)
+        shares_article = "mass" not in host.noun.traits
+        nouns = [(piece, piece.run[1:-1]) for piece in self._retrieved(whole) + usual if _NP not in piece.run[1:]]
+        yield (
+            flat,
+            [
+                piece._replace(run=words[1:] if _tag(words[0]) == "DT" else words)
+                for piece, words in nouns
+                if shares_article or _tag(words[0]) != "DT"
+            ],
+        )
+
+    def _is_object(self, noun: int) -> bool:
+        """Does the corpus have this noun after the event's verb?"""
+        singular = lexicon.read_noun(self._speller.spelling(noun))[0].singular
+        return self._model.verb_uses(self._occasion.event.verb.base, singular).total > 0
+
+    def _is_new(self, run: Run) -> bool:
+        return self._banned.isdisjoint(token & tokens.TERM for token in run)
 
     def _new(self, symbol: int, pieces: list[Piece]) -> list[Piece]:
         known = {piece.run for piece in self._retrieved(symbol)} if pieces else set()
@@ -187,7 +215,7 @@ class _Composer:
         noun = lexicon.read_noun(self._speller.spelling(core[-1]))[0].singular
         sections = ["adjective N", *(["compound N"] if len(core) == 1 else [])]
         found = (each for section in sections for each in self._model.wordings(section, noun))
-        return [(share, run) for share, run in found if tuple(map(_tag, run)) == tags][:2]
+        return [(share, run) for share, run in found if tuple(map(_tag, run)) == tags and self._is_new(run)][:2]
 
     def _actions(self, source: int, scene: int, wanted: Tree) -> list[Piece]:
         """Return second verbs, in the form and with the complements of `wanted`."""

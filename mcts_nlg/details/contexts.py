@@ -82,7 +82,7 @@ _OF_NOUN = [
 ]
 # Only an example calls for these.
 _STEERED_OF_EVENT = [
-    Context("manner", "L", "manner", 0.5, 1),
+    Context("manner", "L", "manner", 0.5),
     Context("manner", "K", "manner", 0.02, 3),
     Context("also", "S", "also", 0.02, guess=True),
     Context("also", "K", "also", 0.02, 5, guess=True),
@@ -92,7 +92,6 @@ _STEERED_OF_EVENT = [
     Context("scene", "K", "scene", 0.002, 3, guess=True),
     Context("clause", "KVC", "clause", 0.05, guess=True),
     Context("adverb", "K", "adverb", 0.02, 3, guess=True),
-    Context("intent", "K", "intent", 0.3, 5),
     Context("doing", "O", "doing", 0.2, guess=True, host="object"),
 ]
 _STEERED_OF_NOUN = [

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from gvae.syntax.tree import Tree
 from mcts_nlg.details.additions import Occasion, closed_kinds
-from mcts_nlg.english import lexicon, usage
+from mcts_nlg.english import frames, lexicon, usage
 from mcts_nlg.english.leaves import leaf, node, words_of
 from mcts_nlg.search import tokens
 from mcts_nlg.search.rules import EXTRAS, RuleList
@@ -12,6 +12,8 @@ from mcts_nlg.search.table import ID_LIMIT, MISSING
 
 _SURE_USES = 10  # With this many uses, a companion has half its weight.
 _FACTUAL_TAGS = {"CD", "NNP", "NNPS"}  # A date or a name would be an invented fact, not a detail.
+_GENERAL_USES = 400  # An adjective with so many suits any sense of its noun.
+_USUAL_SHARE = 0.008  # So does a phrase that is in this share of its verb's uses.
 _WEIGHTS = {"adjectives": 0.3, "adverbs": 0.5, "adjuncts": 0.4}
 
 
@@ -23,6 +25,8 @@ def add_from_prose(rules: RuleList, occasion: Occasion) -> None:
             topic = words_of([tree])[-1]
             if topic in said or _FACTUAL_TAGS.intersection(tree.tags()) or topic[0].isdigit():
                 continue
+            if _fixes_sense(table, key, words, count):
+                continue
             run = occasion.speller.tokens([tree])
             # A term of its own keeps a word from being said twice, or in every sentence of a list.
             run[-1 if tree.is_leaf else -3] |= (
@@ -30,6 +34,13 @@ def add_from_prose(rules: RuleList, occasion: Occasion) -> None:
             ) << tokens.TERM_SHIFT
             for symbol in set(targets) - {MISSING}:
                 rules.add(symbol, run, _WEIGHTS[table] * count / (count + _SURE_USES), EXTRAS)
+
+
+def _fixes_sense(table: str, key: str, words: str, count: int) -> bool:
+    """Could it belong to another sense of its word, as in "the steep bank" and "raises taxes in anger"?"""
+    if table == "adjectives":
+        return usage.class_counts(words).adjective < _GENERAL_USES or usage.main_class(words) != "adjective"
+    return table == "adjuncts" and count < _USUAL_SHARE * frames.frame_counts(key).total
 
 
 def _hosts(occasion: Occasion) -> Iterator[tuple[str, tuple[int, int], str]]:

@@ -20,7 +20,7 @@ SUBJECT, OBJECT, VERB = range(3)
 UNKNOWN = ID_LIMIT - 1  # an object that the corpus lacks, so that nothing is known to go with it
 _LEAST_LIFTS = (0.6, 0.9, 0.3, 0.6, 0.9)  # The last two are for the first words of compounds.
 _MAX_VOTES = 40
-_WEAK_BELOW = 0.001
+_WEAK_BELOW, _UNUSABLE_BELOW = 0.001, 0.00003
 _UNFOUNDED = 0.005  # what is left of a guess that has no evidence
 _GENERAL_KEY = 0.4  # what a vote counts for under the head of a compound
 _VOTE_SMOOTHING, _VOTE_DISCOUNT = 5, 0.7
@@ -45,6 +45,7 @@ class Query(NamedTuple):
     anchors: np.ndarray  # int64 [5]
     banned: np.ndarray  # int64: terms that would repeat the triple
     wanted: int  # if not 0, only wordings with this spelling count, however weak their evidence
+    weak_slots: int  # a bit for each slot that weak evidence may fill with more than neutral words
     is_familiar: bool  # The corpus knows both nouns, so a guess with no evidence against it is better than nothing.
     is_direct: bool  # The verb is an action, and no preposition says where it happens already.
 
@@ -220,6 +221,9 @@ def _add_wordings(
         flags, n_before = phrases.wordings[wording, _FLAGS], n_rules
         fit, shape = _fit(table, phrases, query, wording)
         weight = fit * (work.weights[choice, 0] + (work.weights[choice, 1] if flags & NEUTRAL else 0.0))
+        least = _LEAST_WEIGHT if flags & NEUTRAL else _UNUSABLE_BELOW if query.weak_slots >> slot & 1 else _WEAK_BELOW
+        if weight < least and not query.wanted:
+            continue
         share = phrases.wordings[wording, _COUNT] / phrases.wordings[best, _COUNT]
         for column in range(1 if symbols[0] == symbols[1] else 2):
             suits = symbols[column] != MISSING and (

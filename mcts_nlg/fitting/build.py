@@ -3,6 +3,7 @@
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 import numpy as np
 
@@ -19,15 +20,16 @@ from mcts_nlg.fitting.trigrams import fit_trigrams
 from mcts_nlg.fitting.vocabulary import Vocabulary
 from mcts_nlg.fitting.wordings import sound_wordings
 from mcts_nlg.search.table import FIRST_NAMED, FOLLOWS, ID_LIMIT, TOGETHER, pack_key
-from mcts_nlg.stored.model import SUBJECTS_OWN
+from mcts_nlg.stored.model import PROSE, SUBJECTS_OWN
 from mcts_nlg.stored.packing import pack_array, pack_lines
 
 MIN_CLAUSES = 200
 MAX_VOTES = 40  # groups kept for one context
+_LONGEST_PROSE, _LEAST_IN_PROSE = 24, (2, 3)  # tokens of a sentence; uses of a bigram and of a trigram
 
 
-def fit_generator(trees: Callable[[], Iterable[Tree]]) -> Stored:
-    """Fit on the trees that `trees()` yields each time it is called."""
+def fit_generator(trees: Callable[[], Iterable[Tree]], prose: Iterable[Tree] = ()) -> Stored:
+    """Fit on the trees that `trees()` yields each time it is called. `prose` gives a second language model."""
     habits, spellings, n_first = Habits(), Counter[str](), Counter[str]()
     for tree in trees():
         first, *rest = tree.leaves()
@@ -41,13 +43,34 @@ def fit_generator(trees: Callable[[], Iterable[Tree]]) -> Stored:
             f"Only {habits.n_clauses} clauses with a subject, a verb and an object were found, and {MIN_CLAUSES} "
             "are needed. Give more trees, or use the bundled generator."
         )
-    vocabulary, phrases, sentences = Vocabulary(spellings, n_first), PhraseCounts(habits.whereabouts), []
+    vocabulary, phrases, sentences = (
+        Vocabulary(spellings, n_first),
+        PhraseCounts(habits.whereabouts, habits.is_split),
+        [],
+    )
     for tree in trees():
         if not _is_misread(tree):
             reader = SceneReader(tree)
             phrases.add(reader.scenes, _nouns(tree), reader.participles)
         sentences.append(vocabulary.encode(tree.leaves()))
-    return _Assembly(vocabulary, habits, phrases, fit_trigrams(sentences)).stored()
+    fitted = _Assembly(vocabulary, habits, phrases, fit_trigrams(sentences)).stored()
+    general = [vocabulary.encode(leaves) for tree in prose if len(leaves := tree.leaves()) <= _LONGEST_PROSE]
+    if not general:
+        return fitted
+    arrays, layout = _packed(_table_arrays(fit_trigrams(general, _LEAST_IN_PROSE)), PROSE)
+    return Stored(fitted.settings | {"prose_layout": layout}, fitted.arrays | arrays)
+
+
+def _table_arrays(entries: dict[int, int]) -> dict[str, np.ndarray]:
+    keys = sorted(entries)
+    steps = np.diff(np.array(keys, np.int64), prepend=0)
+    return {"key_steps": steps, "values": np.array([entries[key] for key in keys], np.int32)}
+
+
+def _packed(numbers: dict[str, np.ndarray], prefix: str = "") -> tuple[dict[str, np.ndarray], dict[str, list[Any]]]:
+    """Return the arrays to store, and the type and shape of each."""
+    layout = {name: [array.dtype.name, *array.shape] for name, array in numbers.items()}
+    return {prefix + name: pack_array(array) for name, array in numbers.items()}, layout
 
 
 def _is_misread(tree: Tree) -> bool:
@@ -90,21 +113,17 @@ class _Assembly:
                 self.entries[pack_key(FOLLOWS, 0, self.places[first], self.places[second])] = count
         if len(self.terms) >= ID_LIMIT:
             raise InputError(f"The corpus has over {ID_LIMIT:,} distinct terms. Fit on a part of it.")
-        keys = np.array(sorted(self.entries), np.int64)
-        numbers = {
-            "key_steps": np.diff(keys, prepend=0),
-            "values": np.array([self.entries[key] for key in keys.tolist()], np.int32),
+        numbers = _table_arrays(self.entries) | {
             "votes": np.array(votes, np.int32).reshape(-1, 2),
             "rows": np.array(rows, np.int32),
             "groups": np.array([*self.group_rows, (len(self.wording_rows), 0, 0)], np.int32),
             "wordings": np.array([*self.wording_rows, (len(self.wording_items), 0, 0, 0)], np.int32),
             "wording_items": np.array(self.wording_items, np.int32),
         }
-        arrays = {name: pack_array(array) for name, array in numbers.items()}
+        arrays, layout = _packed(numbers)
         arrays |= {"words": pack_lines(self.vocabulary.spellings), "terms": pack_lines(self.terms)}
         arrays["items"] = pack_lines(self.items)
         settings = {"sections": dict(self.sections), "features": dict(self.habits.features)}
-        layout = {name: [array.dtype.name, *array.shape] for name, array in numbers.items()}
         return Stored(settings | {"n_trees": self.habits.pairs["", ""], "layout": layout}, arrays)
 
     def _key(self, section: str, terms: tuple[str, ...]) -> int:

@@ -11,6 +11,7 @@ from mcts_nlg.fitting.phrases import Group, clauses, group_of, positions
 from mcts_nlg.fitting.scenes import Action, Scene, lemma_of
 from mcts_nlg.stored.model import ROW_WIDTH, VerbUses
 
+_JOINED_SHARE = 0.4  # of the sentences that have both halves
 _VERB_COLUMNS = {name: column for column, name in enumerate(VerbUses._fields)}
 
 
@@ -48,6 +49,12 @@ class Habits:
             self.whereabouts.update((scene.subject.kind, group_of(phrase)) for phrase in positions(scene))
             for action in scene.actions:
                 self._add_action(scene.subject, action)
+
+    def is_split(self, first: Tree, second: Tree) -> bool:
+        """Are these the halves of a word that people often write as one, as "motor cycle" is?"""
+        a, b = word(first), term_of(second) or ""
+        is_word = is_noun(second) and first.label[:2] in ("NN", "JJ") and lexicon.has("noun", a + b)
+        return is_word and self.pairs["", a + b] > _JOINED_SHARE * self.pairs[min(a, b), max(a, b)]
 
     def _determiner(self, section: str, noun: Mention, *terms: str) -> None:
         for name in noun.names if noun.determiner >= 0 else ():

@@ -20,6 +20,7 @@ class Mention(NamedTuple):
     modifiers: tuple[Tree, ...]  # between the determiner and the head
     is_compound: bool  # The last modifier changes what the head means, as in "teddy bear".
     owner: Tree | None
+    head: Tree
     measure: Tree | None = None
     of: Tree | None = None
     partners: tuple[Tree, ...] = ()
@@ -101,7 +102,7 @@ def _base_mention(phrase: Tree) -> Mention | None:
     owner = leading[0] if leading and leading[0].label == "NP" else None
     determiner = Determiners.column(_determiner(leading, plural), plural)
     return Mention(
-        names, kind, plural, determiner, modifiers, names[-1] != noun.singular, owner, partners=tuple(partners)
+        names, kind, plural, determiner, modifiers, names[-1] != noun.singular, owner, head, partners=tuple(partners)
     )
 
 

@@ -104,7 +104,7 @@ class _Corpus:
 
 def _reverse_bigrams(sentences: Sequence[list[int]], function_words: np.ndarray) -> dict[str, np.ndarray]:
     """Return the part of a right-to-left model that gives p(function word | next word)."""
-    entries = fit_trigrams((sentence[::-1] for sentence in sentences), min_count=np.iinfo(np.int64).max)
+    entries = fit_trigrams((sentence[::-1] for sentence in sentences), (1, np.iinfo(np.int64).max))
     keys, values = np.array(sorted(entries.items()), np.int64).T
     is_unigram = (keys >> ID_BITS) % ID_LIMIT == 0
     kept = is_unigram | np.isin(keys % ID_LIMIT, function_words)

@@ -3,7 +3,7 @@
 import functools
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from gvae.syntax.tree import Tree
 from mcts_nlg.details.contexts import CONTEXTS, no_object
@@ -21,7 +21,6 @@ _PLACE_KINDS = ("place", "time")
 _MAX_WORDS = 8
 _FILLED = set("filled full topped covered decorated loaded lined stocked made".split())
 _PLACE_ADVERBS = set("outside outdoors indoors inside together alone nearby downtown".split())
-_INTENTS = set("try prepare attempt wait learn begin start pretend".split())
 _COMPLETE = set("smile laugh pose talk relax rest sleep graze".split()) | {"sit down", "stand up", "lean back"}
 _NEED_A_PLACE = set("put place stick rest point keep make take".split())
 
@@ -71,7 +70,8 @@ def clauses(action: Action) -> Iterator[tuple[str, Mention | None, list[Attached
 class PhraseCounts:
     """`votes[section, terms]` counts groups; `wordings[group]` counts (phrase, host is plural)."""
 
-    def __init__(self, whereabouts: Counter[tuple[str, Group]]) -> None:
+    def __init__(self, whereabouts: Counter[tuple[str, Group]], is_split: Callable[[Tree, Tree], bool]) -> None:
+        self._is_split = is_split
         totals = Counter[Group]()
         for (_, group), count in whereabouts.items():
             totals[group] += count
@@ -118,7 +118,8 @@ class PhraseCounts:
         if _suit(adjectives, noun):
             kind = "trait" if noun.kind in lexicon.PEOPLE else "adjective"
             self._count(kind, role, view, ("adjective", _text(adjectives)), adjectives, noun)
-        if adjectives != modifiers and not noun.is_compound and (not adjectives or _suit(adjectives, noun)):
+        is_free = adjectives != modifiers and not noun.is_compound and not self._is_split(modifiers[-1], noun.head)
+        if is_free and (not adjectives or _suit(adjectives, noun)):
             self._count("compound", role, view, ("compound", _text(modifiers)), modifiers, noun)
         if noun.of and noun.kind not in lexicon.PEOPLE and (inner := mention(noun.of.children[-1])):
             self._count("of", role, view, ("of", inner.names[0]), (noun.of,), noun)
@@ -142,8 +143,6 @@ class PhraseCounts:
         for action in scene.actions + verbless:
             for predicate, target, rest in clauses(action):
                 self._add_clause(scene, action, predicate, target, rest)
-            if action.is_intent and not action.particle and not action.is_passive and action.verb in _INTENTS:
-                self._count("intent", "", {"K": (subject.kind,)}, ("intent", action.verb), _participle(action), subject)
         in_order = [*scene.attached, *(phrase for action in scene.actions for phrase in action.attached)]
         self.sequences.update(itertools.combinations(map(group_of, in_order), 2))
 

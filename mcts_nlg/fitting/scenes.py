@@ -30,7 +30,6 @@ class Action:
     clauses: list[Tree] = field(default_factory=list)
     nodes: list[Tree] = field(default_factory=list)  # the particle and the object
     is_simple: bool = True  # It has no complement other than those.
-    is_intent: bool = False  # It leads to an infinitive, as "tries to" does.
 
     @property
     def is_passive(self) -> bool:
@@ -122,7 +121,6 @@ class SceneReader:
         if verbs.label != "VP" or verbs.children[0].label == "TO":
             if scene.actions and not after_noun:
                 action = scene.actions[-1]
-                action.is_intent = node.label == "S" and verbs.label == "VP" and not (action.nodes or action.attached)
                 action.is_simple = action.is_simple and bool(action.nodes or action.attached)
                 action.clauses.append(node)
             return

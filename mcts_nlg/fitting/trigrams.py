@@ -11,8 +11,8 @@ DISCOUNT = 0.75
 Gram = tuple[int, ...]
 
 
-def fit_trigrams(sentences: Iterable[Sequence[int]], min_count: int = 2) -> dict[int, int]:
-    """Return table entries. A trigram seen under `min_count` times gives its mass to the back-off."""
+def fit_trigrams(sentences: Iterable[Sequence[int]], least_counts: tuple[int, int] = (1, 2)) -> dict[int, int]:
+    """Return table entries. A bigram or trigram under its least count gives its mass to the back-off."""
     trigrams: Counter[Gram] = Counter()
     for sentence in sentences:
         words = [BOUNDARY, BOUNDARY, *sentence, BOUNDARY]
@@ -22,7 +22,7 @@ def fit_trigrams(sentences: Iterable[Sequence[int]], min_count: int = 2) -> dict
     n_bigrams = unigrams.total()
     probs = {gram: count / n_bigrams for gram, count in unigrams.items()}
     back_offs: dict[Gram, float] = {}
-    for counts, least in ((bigrams, 1), (trigrams, min_count)):
+    for counts, least in zip((bigrams, trigrams), least_counts, strict=True):
         totals: Counter[Gram] = Counter()
         freed: dict[Gram, float] = {}
         for gram, count in counts.items():
@@ -31,8 +31,10 @@ def fit_trigrams(sentences: Iterable[Sequence[int]], min_count: int = 2) -> dict
         back_offs |= {history: mass / totals[history] for history, mass in freed.items()}
         for gram, count in counts.items():
             if count >= least:
-                probs[gram] = (count - DISCOUNT) / totals[gram[:-1]] + back_offs[gram[:-1]] * probs[gram[1:]]
-    probs.setdefault((BOUNDARY, BOUNDARY), back_offs[BOUNDARY,] * probs[BOUNDARY,])
+                shorter = probs.get(gram[1:]) or back_offs[gram[1:-1]] * probs[gram[2:]]
+                probs[gram] = (count - DISCOUNT) / totals[gram[:-1]] + back_offs[gram[:-1]] * shorter
+    for history in dict.fromkeys(gram[:-1] for gram in probs if len(gram) == 3):  # Its entry holds its back-off.
+        probs.setdefault(history, back_offs[history[:1]] * probs[history[1:]])
     return {
         pack_key(NGRAM, *(0, 0, *gram)[-3:]): _cost(back_offs.get(gram, 1)) << COST_BITS | _cost(prob)
         for gram, prob in probs.items()

@@ -1,6 +1,7 @@
 """Which of the corpus's phrases are sound enough to be used again, and with which number."""
 
 from collections import Counter
+from itertools import pairwise
 from typing import NamedTuple
 
 from gvae.syntax.tree import Tree
@@ -12,14 +13,16 @@ from mcts_nlg.fitting.phrases import Group, Nodes
 from mcts_nlg.stored.model import FOR_MANY, FOR_ONE, NEUTRAL, SUBJECTS_OWN
 
 MAX_WORDINGS = 14
-_ANY_NUMBER = ("pp", "compound", "manner", "intent", "owner", "partner", "of")
+_ANY_NUMBER = ("pp", "compound", "manner", "owner", "partner", "of")
 _INTRODUCING = ("attire", "detail", "partner")  # They bring in something new, which "the" cannot.
 # A phrase that ends in one of these tells nothing.
 _VAGUE = tuple(
     f" {ending}"
     for ending in "a room, the room, small room, large room, dark room, lit room, a area, the area, open area, "
-    "like area, a building, a person, people, a shirt, the day, the dark, direction".split(", ")
+    "like area, a building, a person, people, a shirt, with hair, the day, the dark, direction".split(", ")
 )
+_PLACING, _CONTACT_LINKS = ("pp", "beside"), ("on", "in", "at")
+_USUAL_PLURAL = 0.15  # of a group's uses
 _MEASURE_WORDS = ("a", "large", "small")
 _BAD_TAGS = {"WDT", "WP", "WRB", "FW", "UH", "SYM", "LS", "EX", ":", "``", "''", "-LRB-", "-RRB-", "$", "#", "."}
 
@@ -58,7 +61,11 @@ def _numbers(family: str, n_one: int, n_many: int) -> int:
 
 def _is_sound(phrase: Tree, family: str, share: float, habits: Habits) -> bool:
     leaves = phrase.leaves()
-    if phrase.text.endswith(_VAGUE) or (family in _INTRODUCING and "the" in map(word, leaves)):
+    if f" {phrase.text}".endswith(_VAGUE) or (family in _INTRODUCING and "the" in map(word, leaves)):
+        return False
+    if any(habits.is_split(first, second) for first, second in pairwise(leaves)):
+        return False
+    if family in _PLACING and share < _USUAL_PLURAL and _is_several_places(leaves):
         return False
     if family == "compound" and closed.MEASURES.intersection(map(word, leaves)):
         return False  # "a couple people"
@@ -68,7 +75,7 @@ def _is_sound(phrase: Tree, family: str, share: float, habits: Habits) -> bool:
         return False
     for leaf in leaves:
         spelling = word(leaf)
-        if leaf.label in _BAD_TAGS or spelling in closed.POINTING_WORDS:
+        if leaf.label in _BAD_TAGS or spelling in closed.POINTING_WORDS or spelling in closed.DENYING_ADJECTIVES:
             return False
         if spelling in closed.DETERMINERS and spelling not in ("a", "the", "some") and not leaf.label.startswith("PRP"):
             return False
@@ -81,6 +88,11 @@ def _is_sound(phrase: Tree, family: str, share: float, habits: Habits) -> bool:
             if is_base and family != "measure" and not _is_whole_noun_phrase(node, has_of, share, habits):
                 return False
     return True
+
+
+def _is_several_places(leaves: list[Tree]) -> bool:
+    """One thing is not "on tables", though it may be "in the mountains"."""
+    return word(leaves[0]) in _CONTACT_LINKS and leaves[-1].label == "NNS"
 
 
 def _is_a_word(leaf: Tree, habits: Habits) -> bool:

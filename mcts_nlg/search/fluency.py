@@ -63,6 +63,7 @@ class Fluency(NamedTuple):
     """How a sentence is scored."""
 
     table: np.ndarray
+    trigrams: np.ndarray  # that table again, or the one for prose
     articles: Articles
     reads_trigrams: bool  # If not, the weights of the rules decide alone.
     rule_weight: float  # how much the log weights of a derivation's rules count
@@ -118,13 +119,13 @@ def _words_score(fluency: Fluency, run: np.ndarray, notes: np.ndarray) -> float:
         # The user's words must be said however rare they are. Their full cost would reward padding to spread it.
         least = _GIVEN_FLOOR if token & GIVEN else -np.inf
         if word_of(token) == fluency.articles.an:  # Nor should a noun lose by starting with a vowel.
-            least = log_prob(fluency.table, first, second, fluency.articles.a)
-        total += max(log_prob(fluency.table, first, second, word_of(token)), least)
+            least = log_prob(fluency.trigrams, first, second, fluency.articles.a)
+        total += max(log_prob(fluency.trigrams, first, second, word_of(token)), least)
         first, second = second, word_of(token)
         if label_of(token) == _PREPOSITION:
             for earlier in range(place):
                 penalty += _SAME_PREPOSITION * (run[earlier] & SPELLING == token & SPELLING)
-    return (total + log_prob(fluency.table, first, second, BOUNDARY)) / (notes[LENGTH] + 1) - penalty
+    return (total + log_prob(fluency.trigrams, first, second, BOUNDARY)) / (notes[LENGTH] + 1) - penalty
 
 
 @lean_inner

@@ -1,5 +1,6 @@
 """A fitted generator's tables, as arrays that compiled code reads."""
 
+import functools
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -20,6 +21,7 @@ BUNDLED_GENERATOR = Path(__file__).resolve().parents[1] / "bundled" / "generator
 SUBJECTS_OWN = "<own>"  # In a stored phrase, a pronoun that must agree with the subject.
 OWN_PRONOUN_TAGS = ("PRP$", "PRP")  # Its token is a symbol, numbered by the place of its tag here.
 FOR_ONE, FOR_MANY, NEUTRAL = 1, 2, 4  # the numbers of the noun that a wording can follow; it suits any event
+PROSE = "prose."  # before the names of the second language model's arrays
 ROW_WIDTH = 8
 _MAX_WORDINGS = 8
 ENOUGH_USES = 6  # With fewer, the counts of a more general name serve.
@@ -89,6 +91,14 @@ class Model:
             return cls(stored)
         except (KeyError, IndexError, TypeError, ValueError, zlib.error):
             raise InputError(f"{quote_path(folder or BUNDLED_GENERATOR)} is damaged. Copy or fit it again.") from None
+
+    @functools.cached_property
+    def prose_table(self) -> np.ndarray:
+        """The trigrams for what the corpus does not describe. A generator that was given no prose has only its own."""
+        if not (layout := self.settings.get("prose_layout")):
+            return self.table
+        steps, values = (unpack_array(self.arrays[PROSE + name], *layout[name]) for name in ("key_steps", "values"))
+        return build_table(steps.cumsum(), values)
 
     def _token(self, item: str) -> int:
         if item == ")" or item.startswith("("):

@@ -61,12 +61,15 @@ class Example:
     def code(self) -> np.ndarray:
         return self._space.encode([self._whole])[0]
 
-    def patterns(self, run: np.ndarray) -> Iterator[tuple[np.ndarray, list[int]]]:
-        """Yield how each pattern sees the tokens `run`, and the pattern: the skeleton, the tags, and their families."""
+    def patterns(self, run: np.ndarray, adds: bool) -> Iterator[tuple[np.ndarray, list[int]]]:
+        """Yield how each pattern sees the tokens `run`, and the pattern: the skeleton, the tags, and their families.
+
+        Where details may be added, a search comes nearer than families do.
+        """
         shapes = run & tokens.SHAPE
         yield _BRACKETS[shapes], [_SEEN_ROOT, *_spell(self.tree)[1:]]
         tags = np.array([tokens.tag_token(tag) for tag in self.tree.tags()], np.int64)
-        for table in () if self.is_partial else (_TAGS, _FAMILIES):
+        for table in () if self.is_partial else (_TAGS,) if adds else (_TAGS, _FAMILIES):
             yield table[shapes], [view for view in table[tags].tolist() if view != UNSEEN]
 
     def difference(self, tree: Tree) -> str:

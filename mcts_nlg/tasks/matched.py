@@ -33,7 +33,7 @@ _N_BASES = 30
 _WORDY_OPTIONS = {"length", "extras", "include", "exclude"}  # Conditions that name one differ in their added words.
 _PLAINEST = Style(banned_marks=(*marks.PADDING, "perfect-progressive"))
 _FOR_EXAMPLES = Style(banned_marks=("occasion", "second"))
-_NOUN_DETAILS = ("quality", "detail", "of", "measure", "owner", "partner", "doing")
+_NOUN_DETAILS = ("quality", "detail", "of", "measure", "owner", "partner", "mate", "doing")
 _POSSESSIVE = ("<possessive>",)
 # The feature that each construction settles, so that it is not pinned where a condition names that construction.
 _SETTLES = {"passive": "voice", "short-passive": "voice", "tag-question": "form", "existential": "aspect"}

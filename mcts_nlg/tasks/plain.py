@@ -105,7 +105,8 @@ class Writer:
         if request.length and request.limits_length and plan.adds:
             room = min(_ROOM_FOR_A_DETAIL, request.length[1] - request.length[0])
             by_length = settings.word_bonus * ((np.arange(len(lengths)) - request.length[0]).clip(0, room) - room)
-        fluency = Fluency(model.table, articles, reads_trigrams, float(settings.rule_weight), by_length)
+        trigrams = model.prose_table if plan.adds and not plan.customs.is_pictured else model.table
+        fluency = Fluency(model.table, trigrams, articles, reads_trigrams, float(settings.rule_weight), by_length)
         sharpness = settings.sharpness * (1 if reads_trigrams else _FIXED_SHARPNESS) / (1 + request.temperature)
         wanted = lengths * np.exp(_BONUS_IN_DRAWS * by_length)
         return Goal(

@@ -125,7 +125,7 @@ class Planner:
             wider = self.reader.facts.with_phrase(content, main, item) if is_new_phrase else None
             content, words = wider or content, words + ([] if wider else item.split())
         lower = {word.lower() for word in words}
-        tense = next(filter(None, map(closed.TIME_WORDS.get, lower & closed.TIME_ADVERBS)), None)
+        tense = next(filter(None, map(closed.TIME_WORDS.get, sorted(lower & closed.TIME_ADVERBS))), None)
         negator = "never" if "never" in lower else request.negator
         return content, request._replace(
             include=tuple(dict.fromkeys(words)),
@@ -155,7 +155,7 @@ class Planner:
             query, targets = self._additions.query(occasion, reach), self._additions.targets(occasion)
             added.append(self._additions.rules(query, targets, breadth))
             if style.example:
-                compose(own, occasion, added[-1], style.shapes or style.example)
+                compose(own, occasion, added[-1], style.shapes or style.example, query.banned)
         given = (
             {word.lower() for word in main.speller.words(own.arrays(0).tokens.tolist())} if request.include else set()
         )

@@ -112,7 +112,7 @@ class Steerer:
 
     def narrowed(self, plan: Plan, example: Example) -> Iterator[Plan]:
         """Yield the parts of a plan that match the example: its skeleton, its tags, and then its word classes."""
-        for views, pattern in example.patterns(plan.rules.tokens):
+        for views, pattern in example.patterns(plan.rules.tokens, plan.adds):
             if found := intersect(plan.rules, views, pattern):
                 yield plan._replace(rules=found[0], sources=plan.sources[found[1]])
 

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 from mcts_nlg import Generator
+from mcts_nlg.search.table import NGRAM, pack_key
 
 
 def places_of(generator, svo):
@@ -15,6 +16,15 @@ def test_a_fitted_generator_speaks_of_its_own_domain_and_is_not_replaced_unasked
     assert places_of(fitted, "knight,guard,dragon") == {"cave"}
     assert "An owl has hunted mice." in [s.text for s in fitted.generate("owl,hunt,mice", aspect="perfect", n=30)]
     assert "overwrite=true" in run("mcts_nlg.fit", f"data.path={fantasy_trees}", "output=my generator", ok=False).stderr
+
+
+def test_prose_gives_a_second_language_model(run, tmp_path, fantasy_trees):
+    lines = fantasy_trees.read_text().splitlines()
+    (tmp_path / "prose.mrg").write_text("\n".join(line for line in lines if "wizard" not in line))
+    run("mcts_nlg.fit", f"data.path={fantasy_trees}", "prose.path=prose.mrg", "output=both")
+    model = Generator.load(tmp_path / "both").model
+    wizard, knight = (pack_key(NGRAM, 0, 0, model.word_ids[word]) for word in ("wizard", "knight"))
+    assert {wizard, knight} <= set(model.table[:, 0]) and {wizard, knight} & set(model.prose_table[:, 0]) == {knight}
 
 
 def test_a_small_or_wordless_corpus_gets_a_message(run, tmp_path, fantasy_trees):

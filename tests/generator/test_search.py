@@ -75,7 +75,7 @@ def test_chart_holds_the_summed_weight_of_the_enumerated_derivations(generator, 
 def test_search_finds_each_allowed_derivation_once_and_then_stops(generator, seed, lengths):
     rules, required, speller = tiny_grammar(generator.model, seed)
     expected = allowed(rules, speller, *lengths)
-    fluency = Fluency(generator.model.table, Articles(0, 0, 0, 0), True, 0.1, np.zeros(1))
+    fluency = Fluency(generator.model.table, generator.model.table, Articles(0, 0, 0, 0), True, 0.1, np.zeros(1))
     search = Search(rules, Goal(required, length_weights(*lengths), False, fluency, 1.0, 1.0, seed), len(expected) + 9)
     search.grow(7, backs_up=False)
     search.back_up(slice(0, search.n_found), np.ones(search.n_found))
@@ -135,14 +135,14 @@ def compiled_log_prob(table, first, second, word):
     return log_prob(table, first, second, word)
 
 
-@pytest.mark.parametrize("min_count", [1, 2])
-def test_trigram_model_is_kneser_ney_and_sums_to_one_when_pruned(min_count):
+@pytest.mark.parametrize("least_counts", [(1, 1), (1, 2), (4, 3)])
+def test_trigram_model_is_kneser_ney_and_sums_to_one_when_pruned(least_counts):
     rng = random.Random(0)
     sentences = [rng.choices(range(2, 8), [9, 5, 3, 2, 1, 1], k=rng.randint(1, 6)) for _ in range(40)]
-    entries = fit_trigrams(sentences, min_count)
+    entries = fit_trigrams(sentences, least_counts)
     table = build_table(np.array(list(entries)), np.array(list(entries.values()), np.int32))
     for first, second in [(BOUNDARY, BOUNDARY), *itertools.product(range(1, 8), range(2, 8))]:
         probs = [math.exp(compiled_log_prob(table, first, second, word)) for word in range(1, 8)]
         assert sum(probs) == pytest.approx(1, abs=0.01)
-        if min_count == 1:
+        if least_counts == (1, 1):
             assert probs == pytest.approx([kneser_ney(sentences, first, second, w) for w in range(1, 8)], rel=0.01)

@@ -23,6 +23,7 @@ def space():
         "A girl who plays a flute.",
         "A tall man with a beard is painting a fence.",
         "There are two owls watching a mouse.",
+        "A boy and girl are feeding a goat.",
         "DT NN VBZ VBG DT JJ NN",
         "(S (NP NNS) (VP VBD (NP NNS)))",
     ],
