@@ -68,6 +68,7 @@ def viterbi(space: SyntaxSpace, trees: list[Tree]) -> Iterator[Row]:
 def training(space: SyntaxSpace) -> Iterator[Row]:
     """The default training's networks. Both sides pay for making the batches, and for the optimiser."""
     settings, rates = compose_settings("train", Arguments([], {}, {})), []
+    settings["model"] |= {size: space.model.settings["model"][size] for size in ("latent", "tape")}
     maker = BatchMaker(space.model.grammar, read_splits(settings["data"], ["val"], None)["val"], settings)
     seconds = cpu_seconds(lambda: list(map(maker, range(N_TRAINING_STEPS))), 3) / N_TRAINING_STEPS
     yield f"Making a training batch of {settings['data']['batch_size']} trees", f"{seconds * 1e3:.0f} ms"

@@ -11,6 +11,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 from numba.core import event
+from numba.core.runtime import rtsys
 
 njit: Any = numba.njit  # Its type stubs lack the options used here.
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -27,7 +28,7 @@ class _CompileNotice(event.Listener):
         module = started.data["dispatcher"].py_func.__module__
         if not self.said and module.startswith(("gvae.", "mcts_nlg.")):
             self.said = True
-            logging.getLogger("gvae").warning("Compiling for this machine. This happens once, and takes seconds.")
+            logging.getLogger("gvae").warning("Compiling what this job needs. It takes seconds; later runs reuse it.")
 
     def on_end(self, ended: event.Event) -> None:
         pass
@@ -45,7 +46,15 @@ def kernel(function: Function, allocates: bool = True) -> Function:
             # numba watches only the function's own file, and would miss an edit to a callee or a constant.
             cache = compiled._cache._cache_file
             cache._source_stamp = (cache._source_stamp, _stamp(function.__module__.partition(".")[0]))
+            compiled._cache.load_overload = functools.partial(_load, compiled._cache, allocates)
     return cast(Function, compiled)
+
+
+def _load(cache: Any, allocates: bool, signature: Any, context: Any) -> Any:
+    """Load cached code. numba's own way first imports its whole compiler, which takes a fifth of a command's time."""
+    if allocates:
+        rtsys.initialize(context)
+    return cache._load_overload(signature, context)
 
 
 @functools.cache
