@@ -1,6 +1,6 @@
 architecture: default
 latent: null  # the numbers in a code; null is 256 and the tape
-tape: null  # the steps that get a cell at the code's end; null is enough for 98% of the trees, in at most 60% of `latent`
+tape: null  # the steps that get a cell at the code's end; null is enough for 98% of the trees, if `latent` has room
 cell: 6  # the numbers in a cell
 channels: 96  # of the one-hot rows' product, and of the convolutions
 convolutions: 2

@@ -54,7 +54,7 @@ def check_settings(settings: Mapping[str, Any]) -> None:
     for name, (lowest, highest) in _RANGES.items():
         section, _, key = name.rpartition(".")
         value = (settings[section] if section else settings).get(key, lowest)
-        if value is not None or name not in _FROM_DATA or settings["model"]["architecture"] != "default":
+        if value is not None or name not in _FROM_DATA:
             check_range(name, value, lowest, highest, whole=name in _FROM_DATA)
     for key, choices in _CHOICES.items():
         if (value := settings["model"][key]) not in tuple(choices):

@@ -12,6 +12,7 @@ from gvae.training.corpus import Corpus, mix
 _SUMMED = 256  # The numbers of a code that come before its tape.
 _COVERED = 0.98  # The share of training draws whose every step has a cell.
 _MOST_TAPE_SHARE = 0.6  # Of a `model.latent` that is given.
+_LEAST_COVER = 0.5  # A tape with room for fewer of the steps only takes numbers from the sum.
 _N_MEASURED = 10_000
 
 
@@ -22,8 +23,9 @@ def with_sizes(settings: Mapping[str, Any], corpus: Corpus) -> dict[str, Any]:
         return dict(settings)
     latent, n_cells, width = model["latent"], model["tape"], model["cell"]
     if n_cells is None:
-        n_cells = _usual_steps(corpus)
-        n_cells = min(n_cells, int(_MOST_TAPE_SHARE * latent) // width) if latent else n_cells
+        wanted = _usual_steps(corpus)
+        room = int(_MOST_TAPE_SHARE * latent) // width if latent else wanted
+        n_cells = min(wanted, room) if room >= _LEAST_COVER * wanted else 0
     latent = latent or _SUMMED + n_cells * width
     if latent <= n_cells * width:
         raise InputError(f"model.latent={latent} leaves no room beside {n_cells} cells of {width}. Lower model.tape.")

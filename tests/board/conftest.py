@@ -14,6 +14,7 @@ from mcts_nlg.board.plugin import SyntaxPlugin
 
 FIXTURES = Path(__file__).parents[1] / "fixtures" / "format1"
 SMALL = {"latent": 16, "channels": 16, "bound": 32, "hidden": 32, "prior_components": 8, "dense": 16, "layers": 1}
+SMALL |= {"tape": 1}
 
 
 @pytest.fixture(scope="session")

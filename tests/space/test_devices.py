@@ -27,6 +27,7 @@ def test_no_tensor_is_made_on_the_default_device_in_place_of_the_models(space, c
         compose_settings("train", Arguments(choices, values, {})),
         flatten(map(Tree.from_brackets, clauses)),
     )
+    settings["model"] |= {"tape": 2, "cell": 2}
     model = GrammarVAE(space.model.grammar, settings)
     batch = BatchMaker(model.grammar, [Source("", flat, np.ones(len(clauses), int), 1)], settings)(0)
     optimiser, before = Muon(model, 0.01, 0), model.encode(flat)

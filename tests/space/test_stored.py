@@ -53,6 +53,13 @@ def test_only_the_bundled_model_takes_over_an_index(space, old_model):
         SyntaxSpace.load(old_model).search("(NP DT NN)", space.index(LINES))
 
 
+def test_a_model_of_format_2_gives_the_codes_that_it_gave(old_model):
+    stored, skeleton = SyntaxSpace.load(old_model.parents[1] / "format2/gvae"), "(S (NP DT NN) (VP VBZ (NP NNS)))"
+    codes = stored.encode([skeleton])
+    assert codes[0, [0, 1, 10, 19, 23]] == pytest.approx([-0.727, 1.399, -0.292, 0.942, 0], abs=0.002)
+    assert stored.decode(codes) == stored.parse([skeleton])
+
+
 def test_each_kind_has_its_own_format(tmp_path, monkeypatch):
     with monkeypatch.context() as later:
         later.setitem(folder.FORMAT_VERSIONS, "index", 99)
