@@ -48,31 +48,18 @@ def _is_whose_place(agent: Tree) -> bool:
 def _suits_verb(noun: Tree, phrase: Tree, verb: str) -> bool:
     link, word = words_of([phrase])[0], plain(noun.word)
     if phrase.label == "NP":  # "called by them a fee", "approved by the Senate last year"
-        return (
-            is_time(phrase)
-            or (link in ("a", "an") and len(phrase.leaves()) > 2)
-            or frames.share(verb, "object_adjective") > _SELECTED
-        )
-    if phrase.label in ("S", "SBAR"):  # "required voters to show", "told them that"
-        frame = (
-            "object_to"
-            if link == "to"
-            else "object_that"
-            if phrase.label == "SBAR" and not phrase.children[0].label.startswith("WH")
-            else ""
-        )
-        return bool(frame) and frames.share(verb, frame) > _SELECTED
-    if phrase.label == "PP" and link == "of":  # "accused the man of theft"
-        is_someone = noun.label.startswith(("NNP", "PRP")) or lexicon.read_noun(word)[0].kind in lexicon.PEOPLE
-        return is_someone and _passive_share(verb, link) > _NEEDED
+        is_new_noun = link in ("a", "an") and len(phrase.leaves()) > 2
+        return is_time(phrase) or is_new_noun or frames.share(verb, "object_adjective") > _SELECTED
+    if phrase.label in ("S", "SBAR") and link == "to":  # "required voters to show"
+        return frames.share(verb, "object_to") > _SELECTED
+    if phrase.label == "SBAR":  # "told them that"
+        return not phrase.children[0].label.startswith("WH") and frames.share(verb, "object_that") > _SELECTED
     if phrase.label != "PP" or link == "by":
         return False
-    if (
-        kind_of(phrase) == "time"
-        and lexicon.read_noun(word)[0].kind != "other"
-        or noun.label.startswith("NNP")
-        and link not in ("in", "from", "for", "at")
-    ):
+    kind, is_name = lexicon.read_noun(word)[0].kind, noun.label.startswith("NNP")
+    if link == "of":  # "accused the man of theft"
+        return (is_name or noun.label == "PRP" or kind in lexicon.PEOPLE) and _passive_share(verb, link) > _NEEDED
+    if (kind_of(phrase) == "time" and kind != "other") or (is_name and link not in ("in", "from", "for", "at")):
         return True
     counts = frames.link_counts(verb, link)
     n_after_verb = counts.after_object + counts.passive

@@ -1,8 +1,8 @@
 """What may be added to an event and its nouns: phrases from the fitted tables."""
 
 import functools
-from collections.abc import Mapping
-from typing import NamedTuple
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -62,10 +62,9 @@ class Occasion(NamedTuple):
         ):
             return MISSING, MISSING
         first = (host, form) if slot == "also" else (host,)
-        shared = self.symbols.get(Symbol(slot, first), MISSING)
-        return self.symbols.get(Symbol(slot, (*first, ONE)), shared), self.symbols.get(
-            Symbol(slot, (*first, MANY)), shared
-        )
+        find: Callable[[Any, int], int] = self.symbols.get  # A plain tuple equals a `Symbol`, and is made faster.
+        shared = find((slot, first), MISSING)
+        return find((slot, (*first, ONE)), shared), find((slot, (*first, MANY)), shared)
 
 
 class Additions:

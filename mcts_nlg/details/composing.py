@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -52,6 +52,16 @@ def _tag(token: int) -> str:
     return LABELS[(token & tokens.SHAPE) >> 2]
 
 
+def _modifier_runs(nodes: Iterable[Tree]) -> set[tuple[str, ...]]:
+    """Return the tags of each run of two or more words that stands before a noun, after any determiner."""
+    phrases = [tuple(child.label for child in node.children) for node in nodes if node.label == "NP"]
+    return {tags[first:end] for tags in phrases for first in (0, 1) for end in range(first + 2, len(tags))}
+
+
+def _is_flat(phrase: Tree) -> bool:
+    return phrase.label == "NP" and bool(phrase.children) and all(child.is_leaf for child in phrase.children)
+
+
 class _Composer:
     def __init__(self, occasion: Occasion, found: Rules, banned: set[int]) -> None:
         self._occasion, self._found, self._banned = occasion, found, banned
@@ -61,29 +71,17 @@ class _Composer:
 
     def made(self, example: Tree) -> Iterator[tuple[int, list[Piece]]]:
         nodes = dict.fromkeys(node.skeleton() for node in example.nodes() if node.children)
-        scene = self._occasion.targets("scene")[0]
+        targets, scene = self._occasion.targets, self._occasion.targets("scene")[0]
+        phrase_symbols = {symbol for slot in _PHRASE_SLOTS for symbol in targets(*slot)} - {MISSING}
         for node in nodes:
             if node.label == "PP":
-                for symbol in {symbol for slot in _PHRASE_SLOTS for symbol in self._occasion.targets(*slot)} - {
-                    MISSING
-                }:
-                    yield symbol, self._new(symbol, self._phrases(symbol, scene, node))
-            elif node.label == "VP" and node.children[0].label in _FORMS:
-                sources, targets = (
-                    self._occasion.targets("also", form=form) for form in ("ing", _FORMS[node.children[0].label])
-                )
-                for source, symbol in zip(sources, targets, strict=True):
+                yield from ((own, self._new(own, self._phrases(own, scene, node))) for own in phrase_symbols)
+            elif node.label == "VP" and (form := _FORMS.get(node.children[0].label)):
+                for source, symbol in zip(targets("also"), targets("also", form=form), strict=True):
                     if MISSING not in (source, symbol):
                         yield symbol, self._new(symbol, self._actions(source, scene, node))
-        runs = {
-            tuple(child.label for child in node.children[first:end])
-            for node in nodes
-            if node.label == "NP"
-            for first in (0, 1)
-            for end in range(first + 2, len(node.children))
-        }
-        for tags, role in itertools.product(sorted(runs), ("subject", "object")):
-            for symbol in set(self._occasion.targets("quality", role)) - {MISSING}:
+        for tags, role in itertools.product(sorted(_modifier_runs(nodes)), ("subject", "object")):
+            for symbol in set(targets("quality", role)) - {MISSING}:
                 yield symbol, self._new(symbol, self._qualities(symbol, tags))
         for role in ("subject", "object") if "CC" in example.tags() else ():
             yield from self._partners(role)
@@ -137,19 +135,15 @@ class _Composer:
         """Return prepositional phrases of one shape."""
         pattern, pieces = _pattern(wanted), self._retrieved(symbol)
         made = [piece for piece in pieces if len(piece.run) == len(pattern) and _shape(piece.run) == pattern]
-        if [child.is_leaf or child.label for child in wanted.children] == [True, "NP"] and wanted.children[1].children:
-            link, noun = wanted.children
-            if all(child.is_leaf for child in noun.children):
-                made += [
-                    new
-                    for piece in pieces[:_N_SOURCES]
-                    if piece.run[:3:2] == (_PP, _NP)
-                    for new in self._reworked(piece, 3, noun)
-                ]
-            elif noun.children[0].label == "NP" and scene != MISSING:
-                made += self._nested(
-                    self._phrases(symbol, scene, Tree("PP", (link, noun.children[0]))), scene, noun.children[1:]
-                )
+        if [child.is_leaf or child.label for child in wanted.children] != [True, "NP"]:
+            return _best(made)
+        link, noun = wanted.children
+        if _is_flat(noun):
+            sources = [piece for piece in pieces[:_N_SOURCES] if piece.run[:3:2] == (_PP, _NP)]
+            made += [new for piece in sources for new in self._reworked(piece, 3, noun)]
+        elif noun.children and noun.children[0].label == "NP" and scene != MISSING:
+            outer = self._phrases(symbol, scene, Tree("PP", (link, noun.children[0])))
+            made += self._nested(outer, scene, noun.children[1:])
         return _best(made)
 
     def _nested(self, outer: list[Piece], scene: int, following: tuple[Tree, ...]) -> list[Piece]:
@@ -185,28 +179,18 @@ class _Composer:
         if _tag(words[-1]) != tags[-1] or (article is not None and (not wants_article or _tag(article) != tags[0])):
             return
         if article is None and wants_article:
-            if tags[0] != "DT" or not self._model.has_seen(
-                self._speller.spelling(piece.run[start - 2]), "the", self._speller.spelling(words[-1])
-            ):
+            link, head = map(self._speller.spelling, (piece.run[start - 2], words[-1]))
+            if tags[0] != "DT" or not self._model.has_seen(link, "the", head):
                 return
             article = self._speller.token("DT", "the")
         core = list(itertools.dropwhile(lambda token: _tag(token) == "JJ", words))
         needed = tags[wants_article : len(tags) - len(core)]
-        if (
-            [_tag(token) for token in core] != tags[len(tags) - len(core) :]
-            or len(core) + wants_article > len(tags)
-            or (not article and needed and tags[-1] == "NN")
-        ):
+        core_fits = len(core) + wants_article <= len(tags) and list(map(_tag, core)) == tags[len(tags) - len(core) :]
+        if not core_fits or (not article and needed and tags[-1] == "NN"):  # A modifier may make a bare noun wrong.
             return
+        before, after = (*piece.run[:start], *([article] if article else [])), piece.run[start + size :]
         for share, modifiers in self._modifiers(core, tuple(needed)):
-            run = (
-                *piece.run[:start],
-                *([] if article is None else [article]),
-                *modifiers,
-                *core,
-                *piece.run[start + size :],
-            )
-            yield piece._replace(weight=piece.weight * _REWORKED * share, run=run)
+            yield piece._replace(weight=piece.weight * _REWORKED * share, run=(*before, *modifiers, *core, *after))
 
     def _modifiers(self, core: list[int], tags: Run | tuple[str, ...]) -> list[tuple[float, Run]]:
         """Return the corpus's commonest words of these tags before a noun, each with its share."""
@@ -229,26 +213,25 @@ class _Composer:
         return _best(made)
 
     def _completed(self, piece: Piece, scene: int, wanted: tuple[Tree, ...]) -> list[Piece]:
+        """Give a verb the phrases `wanted`: the first ones from its own, and the rest from places."""
         for size in range(len(wanted), -1, -1):
             own = [piece] if _shape(piece.run[1:]) == _pattern(*wanted[:size]) else []
-            if (
-                not own
-                and size == 1
-                and piece.run[1:2] == (tokens.opening(wanted[0].label) if wanted[0].children else None,)
-            ):
-                noun = wanted[0] if wanted[0].label == "NP" else wanted[0].children[-1]
-                start, is_flat = (
-                    2 if noun is wanted[0] else 4,
-                    noun.label == "NP" and noun.children and all(child.is_leaf for child in noun.children),
-                )
-                is_whole = piece.run[start - 1 : start] == (_NP,) and piece.run.count(tokens.CLOSE) == start // 2
-                own = list(self._reworked(piece, start, noun)) if is_flat and is_whole else []
+            if not own and size == 1:
+                own = self._with_complement_like(piece, wanted[0])
             if own and size == len(wanted):
                 return own
             if own:
                 pairs = itertools.product(own, self._sequence(scene, wanted[size:]))
                 return [_joined(a, b, a.run + b.run) for a, b in pairs if not a.place or self._can_follow(a, b)]
         return []
+
+    def _with_complement_like(self, piece: Piece, wanted: Tree) -> list[Piece]:
+        """Rework a verb's only complement, which is a noun phrase or a link to one."""
+        if not wanted.children or piece.run[1:2] != (tokens.opening(wanted.label),):
+            return []
+        noun, start = (wanted, 2) if wanted.label == "NP" else (wanted.children[-1], 4)
+        is_only = piece.run[start - 1 : start] == (_NP,) and piece.run.count(tokens.CLOSE) == start // 2
+        return list(self._reworked(piece, start, noun)) if _is_flat(noun) and is_only else []
 
     def _qualities(self, symbol: int, tags: tuple[str, ...]) -> list[Piece]:
         """Put an adjective of size or age before a colour or a noun."""

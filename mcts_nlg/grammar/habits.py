@@ -5,11 +5,12 @@ It returns a factor for the rule's weight, and 0 where English does not allow th
 
 from mcts_nlg.content.graph import Entity, Event
 from mcts_nlg.content.nouns import noun_uses
-from mcts_nlg.english import closed, frames, lexicon, usage
+from mcts_nlg.english import closed, frames, lexicon
 from mcts_nlg.english.constructions import FOCUSING
-from mcts_nlg.english.determiners import COUNTED, KINDS, POSSESSED, is_fixed_phrase
-from mcts_nlg.english.leaves import text_of, words_of
+from mcts_nlg.english.determiners import COUNTED, KINDS, POSSESSED
+from mcts_nlg.english.leaves import text_of
 from mcts_nlg.grammar.customs import Customs
+from mcts_nlg.grammar.passives import against_passive
 from mcts_nlg.grammar.shapes import MANY, Cues, Wishes, kind_of
 from mcts_nlg.stored.model import Model
 
@@ -39,10 +40,8 @@ _PILED = 0.003
 _INNER_PERFECT, _STATE_PERFECT = 0.05, 0.2
 _LEAST_ONGOING, _OFTEN_ONGOING = 3, 20  # uses in the generator's corpus
 _PASSIVE, _INNER_PASSIVE, _STATE_PASSIVE = 0.02, 0.1, 0.2
-_LEAST_PASSIVES = 3  # of "looked at" in prose, for a text's preposition to be left at the end of a passive
 _FRAGMENT, _FRAGMENT_OF_SCENE, _FRAGMENT_OF_STATE, _BEING = 0.2, 5, 0.1, 0.3
 _PARTICIPLE_IN_PROSE, _REDUCED_IN_SCENES = 0.1, 3
-_LEAST_COUNTED = 20  # uses with "a" in prose
 _RARE_DATIVE = 0.1
 _AGENT_LAST, _FAR_REACH, _STRANDED = 0.1, 0.05, 0.1
 _BRIDGE_SHARE = 0.05  # of uses with a clause, for a verb to drop "that" freely
@@ -53,7 +52,6 @@ _PLURAL_BY_HABIT = 0.05  # With a smaller share of singulars, "short" stands for
 _SUBJECT_ONE, _SUBJECT_MANY = 2, 0.07  # Either number is as true of a subject, whatever captions prefer.
 _RARE_NUMBER = 0.03
 _FILLING_SHARE = 0.01
-_OBJECTLESS = 0.9  # of a verb's uses; "a long way" after such a verb is a distance
 
 
 def corpus_tenses(model: Model) -> dict[str, float]:
@@ -75,30 +73,6 @@ def main_weight(customs: Customs, place: int) -> float:
     is_downstream = event.agent is not None and any(other.object == event.agent for other in others)
     order = content.facts.index(place) if place in content.facts else 0
     return _AS_MAIN[kind_of(event)] * (_DOWNSTREAM if is_downstream else 1) * _LATER**order
-
-
-def _is_idiom(verb: str, target: Entity) -> bool:
-    """Is it a count noun with no article, as in "take place"?"""
-    uses = usage.determiner_counts(target.noun.singular)
-    is_bare = (
-        target.style == "common"
-        and len(target.singular) == 1
-        and not (target.determiner or target.is_plural or target.tail)
-    )
-    is_fixed = is_fixed_phrase(usage.determiner_counts(target.noun.singular, verb))
-    return is_bare and "mass" not in target.noun.traits and (is_fixed or uses[COUNTED] >= _LEAST_COUNTED)
-
-
-def _against_turning(event: Event, agent: Entity, target: Entity) -> str:
-    """Return why a text that is active would lose its meaning in the passive, or ""."""
-    subject, words = (words_of(own.determiner + own.words) for own in (agent, target))
-    if words[0] in closed.POSSESSIVES and (subject[0] in closed.QUANTIFIERS or target.noun.kind == "body"):
-        return f"{words[0]!r} points back to its subject"
-    if event.verb.base in closed.HOLDING_VERBS and agent.noun.kind not in lexicon.ANIMATE:
-        return f"{event.verb.base!r} has no passive in this sense"
-    if not (event.link or event.particle) and frames.intransitive_share(event.verb.base) > _OBJECTLESS:
-        return f"what follows {event.verb.base[:40]!r} is no object"
-    return ""
 
 
 class Habits:
@@ -229,7 +203,7 @@ class Habits:
             return CHANGE if "passive" in event.had and not is_asked else 1
         if "passive" in event.had or (event.voice == "passive" and not event.is_read) or event.agent is None:
             return 1
-        if reason := self._against_passive(event):
+        if reason := against_passive(self._content, event, bool(event.negation or self._wishes.negation)):
             self.reasons["voice"] = reason
             return 0
         if is_asked or event.voice == "passive":
@@ -239,38 +213,6 @@ class Habits:
             return _LAST_RESORT * usual if self._wishes.asked & {"passive", "short-passive", "reduced-relative"} else 0
         weight = usual * (_STATE_PASSIVE if "stative" in event.verb.traits else 1)
         return CHANGE * weight if event.is_read else self._softened(weight)
-
-    def _against_passive(self, event: Event) -> str:
-        target = self._entities[event.object or 0]
-        if "no_passive" in event.verb.traits and not (event.link or event.particle):
-            return f"{event.verb.base[:40]!r} has no passive"
-        if (
-            event.is_read
-            and event.link
-            and frames.link_counts(event.verb.base, event.link[0]).passive < _LEAST_PASSIVES
-        ):
-            return "only a verb with an object has a passive"
-        if any(
-            each.label == "VP" or each.label == "S" and each.tags()[0] == "VB"
-            for phrase in event.phrases
-            if phrase.kind == "complement"
-            for each in phrase.nodes
-        ):
-            return "a bare infinitive cannot follow a passive"
-        if event.is_read and not event.link and _is_idiom(event.verb.base, target):
-            return f"'{event.verb.base} {target.text}' is a fixed phrase"
-        agent = self._entities[event.agent or 0]
-        subject, words = words_of(agent.determiner + agent.words), words_of(target.determiner + target.words)
-        if event.is_read and (reason := _against_turning(event, agent, target)):
-            return reason
-        is_denied = bool(event.negation or self._wishes.negation) or bool(closed.NEGATIVE_WORDS.intersection(subject))
-        if is_denied and closed.NEEDING_NEGATION.intersection(words[:1]):
-            return f"{words[0]!r} cannot stand before the negation"
-        return (
-            "a date cannot lead a passive"
-            if target.noun.kind == "time" and target.style == "fixed" and not event.is_read
-            else ""
-        )
 
     def _is_awkward_passive(self, event: Event) -> bool:
         target = self._entities[event.object or 0]

@@ -99,50 +99,30 @@ class NounSlots:
         self, place: int, number: str, subject_number: str, setting: str, attributes: tuple[int, ...]
     ) -> list[Filler]:
         """`setting` is one of those of `Nominal.setting`, or owned if an owner stands before it."""
-        entity = self._entities[place]
-        count = next((self._numeral(event) for event in attributes if self._events[event].role == "count"), ())
-        if count and count[-1].label == "CD" and entity.noun.plural in closed.COUNTED_IN_PAIRS:
-            count = (
-                *count,
-                leaf("NN", "pair") if words_of(count) == ["one"] else leaf("NNS", "pairs"),
-                leaf("IN", "of"),
-            )
+        entity, events = self._entities[place], [self._events[event] for event in attributes]
         is_definite = words_of(entity.determiner) == ["the"] or setting == "known"
-        if setting == "owned" or count:
-            return (
-                []
-                if is_definite and setting == "new" and not count
-                else [
-                    Filler(
-                        self._given(
-                            (_THE,) * (is_definite and setting not in ("owned", "new") and len(count) == 1) + count
-                        )
-                    )
-                ]
-            )
-        if (
-            entity.other_than is not None
-            and self._looks_same(entity.other_than, attributes)
-            and set(words_of(entity.determiner)) <= {"a", "the"}
-        ):
-            another = Filler(
-                self._given((leaf("DT", "another"),) if number == ONE else (_OTHER,)), refers=-entity.other_than - 1
-            )
-            the_other = Filler(self._given((_THE, _OTHER)), 1 if is_definite else _THE_OTHER)
-            return [*([] if is_definite else [another]), *([] if setting == "new" else [the_other])]
+        if count := next((self._numeral(event, entity) for event in events if event.role == "count"), ()):
+            has_the = is_definite and setting not in ("owned", "new") and len(count) == 1
+            return [Filler(self._given((_THE, *count) if has_the else count))]
+        if setting == "owned":
+            return [Filler([])]
+        has_plain_article = set(words_of(entity.determiner)) <= {"a", "the"}
+        if entity.other_than is not None and has_plain_article and self._looks_same(entity.other_than, events):
+            return self._another(entity.other_than, number, is_definite, setting)
         if not entity.chooses_determiner:
             is_fit = setting != "new" or _is_indefinite(entity.determiner)
             is_article = words_of(entity.determiner) == ["a"] and not self._customs.event_of(place).is_read
             return [Filler(self._speller.tokens(entity.determiner, 0 if is_article else GIVEN))] if is_fit else []
-        if words_of(entity.words)[:-1][:1] == ["own"]:
+        if entity.words[1:] and entity.words[0].word == "own":
             return self._own(place, subject_number)
-        if setting == "known" or any(
-            self._events[event].phrases[0].text in closed.SINGLING
-            for event in attributes
-            if self._events[event].phrases
-        ):
+        if setting == "known" or any(event.phrases[0].text in closed.SINGLING for event in events if event.phrases):
             return [Filler(self._speller.tokens([_THE]))]
         return self._chosen(place, number, subject_number, setting)
+
+    def _another(self, first: int, number: str, is_definite: bool, setting: str) -> list[Filler]:
+        another = Filler(self._given((leaf("DT", "another"),) if number == ONE else (_OTHER,)), refers=-first - 1)
+        the_other = Filler(self._given((_THE, _OTHER)), 1 if is_definite else _THE_OTHER)
+        return [*([] if is_definite else [another]), *([] if setting == "new" else [the_other])]
 
     def _own(self, place: int, subject_number: str) -> list[Filler]:
         """The "own car" of a fact is its subject's."""
@@ -152,15 +132,18 @@ class NounSlots:
         is_many = subject_number == MANY or self._entities[agent].is_plural
         return [Filler([self._speller.token("PRP$", self._customs.pronoun(agent, is_many).possessive)])]
 
-    def _looks_same(self, first: int, attributes: tuple[int, ...]) -> bool:
+    def _looks_same(self, first: int, events: list[Event]) -> bool:
         """A red car beside a blue one needs no "another"."""
-        own = {self._attribute(self._events[event]) for event in attributes}
-        return own <= {self._attribute(e) for e in self._events if e.role == "attribute" and e.agent == first}
+        firsts = [event for event in self._events if event.role == "attribute" and event.agent == first]
+        return set(map(self._attribute, events)) <= set(map(self._attribute, firsts))
 
-    def _numeral(self, event: int) -> Nodes:
-        count = self._entities[self._events[event].object or 0]
+    def _numeral(self, event: Event, counted: Entity) -> Nodes:
+        count = self._entities[event.object or 0]
         is_small = count.text.isdecimal() and int(count.text) < len(closed.SMALL_COUNTS)
-        return (leaf("CD", closed.SMALL_COUNTS[int(count.text)]),) if is_small else count.words
+        words = (leaf("CD", closed.SMALL_COUNTS[int(count.text)]),) if is_small else count.words
+        if words[-1].label != "CD" or counted.noun.plural not in closed.COUNTED_IN_PAIRS:
+            return words
+        return (*words, leaf("NN", "pair") if words_of(words) == ["one"] else leaf("NNS", "pairs"), leaf("IN", "of"))
 
     def _chosen(self, place: int, number: str, subject_number: str, setting: str) -> list[Filler]:
         """The choices of a number are scaled so that its likeliest weighs 1."""
@@ -205,22 +188,13 @@ class NounSlots:
     def again(self, place: int, where: str) -> list[Filler]:
         """Name a thing a second time: by a pronoun if no other thing could be meant, or by "the" and its noun."""
         entity = self._entities[place]
-        pronoun = None if where == "owning" else self._sure_pronoun(place)  # not "the club of her"
-        found = (
-            []
-            if pronoun is None
-            else [
-                Filler(
-                    self._given((in_case(node("NP", leaf("PRP", pronoun.object)), where == "lead"),)), refers=-place - 1
-                )
-            ]
+        noun = Filler(
+            self._given((_said_again(entity),)), _NOUN_AGAIN, refers=(-place - 1) * (entity.style == "common")
         )
-        return [
-            *found,
-            Filler(
-                self._given((_said_again(entity),)), _NOUN_AGAIN, refers=-place - 1 if entity.style == "common" else 0
-            ),
-        ]
+        if where == "owning" or not (pronoun := self._sure_pronoun(place)):  # not "the club of her"
+            return [noun]
+        word = in_case(node("NP", leaf("PRP", pronoun.object)), where == "lead")
+        return [Filler(self._given((word,)), refers=-place - 1), noun]
 
     def _sure_pronoun(self, place: int) -> closed.Pronoun | None:
         content = self._customs.content

@@ -1,5 +1,6 @@
 """The words of a request's verbs and phrases. Each public method fills the slot of its name, such as `@verb`."""
 
+from mcts_nlg.content.graph import Phrase
 from mcts_nlg.content.words import link_nodes
 from mcts_nlg.english import closed
 from mcts_nlg.english.auxiliaries import Predication, inflected, verb_group
@@ -12,7 +13,16 @@ from mcts_nlg.grammar.speller import Speller, token_node
 _UNWANTED = 1e-4  # a relative pronoun other than that of the text or the example
 # The weight of each relative pronoun, for a person and for a thing.
 _RELATIVES = {True: {"who": 1, "that": 0.3, "whom": 0.2}, False: {"that": 1, "which": 0.4}}
+_RELATIVE_PHRASES = {
+    word: (node("WHNP", leaf(closed.QUESTION_PRONOUNS.get(word, "WDT"), word)),) for word in closed.RELATIVE_WORDS
+}
 _SHORT_OPENING = 4  # words; a statement needs no comma after so few
+
+
+def _needs_no_comma(opening: Phrase) -> bool:
+    is_plain = bool(opening.nodes) and opening.nodes[0].label in ("PP", "ADVP")
+    is_plain = is_plain and opening.text.lower() not in closed.SET_OFF_ADVERBS
+    return len(opening.text.split()) <= _SHORT_OPENING and (is_plain or opening.kind in ("time", "place"))
 
 
 class Slots(NounSlots):
@@ -55,15 +65,8 @@ class Slots(NounSlots):
         marks = own.commas[1]
         if is_last and form == "sentence" and mood == "question":
             marks = marks or (COMMA,)
-        if is_last and form == "question" and mood == "statement" and len(own.text.split()) <= _SHORT_OPENING:
-            marks = (
-                ()
-                if own.kind in ("time", "place")
-                or own.nodes
-                and own.nodes[0].label in ("PP", "ADVP")
-                and own.text.lower() not in closed.SET_OFF_ADVERBS
-                else marks
-            )
+        if is_last and form == "question" and mood == "statement" and _needs_no_comma(own):
+            marks = ()
         return [Filler(self._given(marks))]
 
     def stop(self, mood: str) -> list[Filler]:
@@ -84,19 +87,12 @@ class Slots(NounSlots):
     def relative(self, entity: int, event: int, where: str, is_set_off: bool) -> list[Filler]:
         own, had = self._entities[entity], self._events[event].relative_word
         weights = dict(_RELATIVES[own.is_person or had in ("who", "whom")]) | ({had: 1} if had else {})
-        fitting = {
-            w: k
-            for w, k in weights.items()
-            if (w != "whom" or where != "lead") and (w != "that" or not is_set_off or w == had)
-        }
-        wanted = fitting.keys() & ([had] if had else self._cues.relative_words)
-        return [
-            Filler(
-                self._speller.tokens([node("WHNP", leaf(closed.QUESTION_PRONOUNS.get(word, "WDT"), word))]),
-                1 if word in wanted else _UNWANTED if wanted else weight,
-            )
-            for word, weight in fitting.items()
-        ]
+        unfit = {"whom"} if where == "lead" else set()
+        unfit |= {"that"} - {had} if is_set_off else set()
+        fitting = {word: weight for word, weight in weights.items() if word not in unfit}
+        if wanted := fitting.keys() & ([had] if had else self._cues.relative_words):
+            fitting = {word: 1 if word in wanted else _UNWANTED for word in fitting}
+        return [Filler(self._speller.shared_tokens(_RELATIVE_PHRASES[word]), own) for word, own in fitting.items()]
 
     def linked_relative(self, entity: int, event: int, place: int) -> list[Filler]:
         """Say "in which", "to whom" or "where"."""

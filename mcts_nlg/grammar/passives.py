@@ -1,0 +1,59 @@
+"""Why a fact has no passive. Each function returns the reason, for the refusal, or "" if it sees none."""
+
+from mcts_nlg.content.graph import Content, Entity, Event
+from mcts_nlg.english import closed, frames, lexicon, usage
+from mcts_nlg.english.determiners import COUNTED, is_fixed_phrase
+from mcts_nlg.english.leaves import words_of
+
+_LEAST_PASSIVES = 3  # of "looked at" in prose, for a text's preposition to be left at the end of a passive
+_LEAST_COUNTED = 20  # uses with "a" in prose
+_OBJECTLESS = 0.9  # of a verb's uses; "a long way" after such a verb is a distance
+
+
+def against_passive(content: Content, event: Event, is_negated: bool) -> str:
+    agent, target = (content.entities[place or 0] for place in (event.agent, event.object))
+    if "no_passive" in event.verb.traits and not (event.link or event.particle):
+        return f"{event.verb.base[:40]!r} has no passive"
+    complements = [each for phrase in event.phrases if phrase.kind == "complement" for each in phrase.nodes]
+    if any(each.label == "VP" or (each.label == "S" and each.tags()[0] == "VB") for each in complements):
+        return "a bare infinitive cannot follow a passive"
+    is_denied = is_negated or not closed.NEGATIVE_WORDS.isdisjoint(_words(agent))
+    if is_denied and _words(target)[0] in closed.NEEDING_NEGATION:
+        return f"{_words(target)[0]!r} cannot stand before the negation"
+    if event.is_read:
+        return _against_verb_of_text(event, agent, target) or _against_pronoun(agent, target)
+    return "a date cannot lead a passive" if target.noun.kind == "time" and target.style == "fixed" else ""
+
+
+def _against_verb_of_text(event: Event, agent: Entity, target: Entity) -> str:
+    """What follows a verb in a text need not be its object, as it is in a typed fact."""
+    verb = event.verb.base
+    if event.link:
+        has_passive = frames.link_counts(verb, event.link[0]).passive >= _LEAST_PASSIVES
+        return "" if has_passive else "only a verb with an object has a passive"
+    if _is_idiom(verb, target):
+        return f"'{verb} {target.text}' is a fixed phrase"
+    if verb in closed.HOLDING_VERBS and agent.noun.kind not in lexicon.ANIMATE:
+        return f"{verb!r} has no passive in this sense"
+    is_objectless = not event.particle and frames.intransitive_share(verb) > _OBJECTLESS
+    return f"what follows {verb[:40]!r} is no object" if is_objectless else ""
+
+
+def _against_pronoun(agent: Entity, target: Entity) -> str:
+    """In "His head was raised by Tom", the head is no longer Tom's."""
+    first = _words(target)[0]
+    is_bound = first in closed.POSSESSIVES and (_words(agent)[0] in closed.QUANTIFIERS or target.noun.kind == "body")
+    return f"{first!r} points back to its subject" if is_bound else ""
+
+
+def _is_idiom(verb: str, target: Entity) -> bool:
+    """Is it a count noun with no article, as in "take place"?"""
+    noun, has_more = target.noun, target.singular[1:] or target.determiner or target.is_plural or target.tail
+    if target.style != "common" or has_more or "mass" in noun.traits:
+        return False
+    is_counted = usage.determiner_counts(noun.singular)[COUNTED] >= _LEAST_COUNTED
+    return is_counted or is_fixed_phrase(usage.determiner_counts(noun.singular, verb))
+
+
+def _words(entity: Entity) -> list[str]:
+    return words_of(entity.determiner + entity.words) or [""]
