@@ -19,7 +19,6 @@ from mcts_nlg.request.options import read_request
 from mcts_nlg.request.settings import read_group
 from mcts_nlg.stored.model import Model
 
-N_SAMPLES = 720  # as many as the search draws in all its rounds
 ALONE = {"rerank": False, "reread": 0}  # Nothing but the guide chooses.
 # A name, whether its GVAE is trained, and its changes to the search and the reward.
 VARIANTS = [
@@ -65,7 +64,8 @@ def has_room(generator, request):
 def with_own_reward(model, requests):
     """Yield the mean of the best reward that the search reaches, and that of sampling as many sentences or more."""
     settings = read_group("search", "uct")
-    for name, search in (("The search", {}), ("Sampling, then ranking", {"rounds": 1, "round_size": N_SAMPLES})):
+    at_once = {"rounds": 1, "round_size": settings["rounds"] * settings["round_size"]}
+    for name, search in (("The search", {}), ("Sampling, then ranking", at_once)):
         generator, n_scored = Generator(model, search=settings | search), []
 
         def distinct_letters(texts, n_scored=n_scored):

@@ -35,6 +35,8 @@ def with_options(content: Content, request: Request) -> Content:
         content = _commanded(content)
     if not content.form:
         return content
+    if request.form == "sentence" and "tag-question" not in request.use:
+        content = content._replace(events=tuple(e._replace(had=e.had - {"tag-question"}) for e in content.events))
     return with_polarity(with_tense(_joined_in_voice(content, request), request.tense), request)
 
 

@@ -8,7 +8,7 @@ from mcts_nlg.content.graph import Entity, Event, Phrase
 from mcts_nlg.content.layout import Unreadable
 from mcts_nlg.content.objects import names_a_role, recipient_link
 from mcts_nlg.content.tree_nouns import entity_of
-from mcts_nlg.english import closed, frames, lexicon
+from mcts_nlg.english import closed, frames, lexicon, usage
 from mcts_nlg.english.leaves import COMMA, Nodes, node, text_of, words_of
 
 _INTRANSITIVE = 0.6  # A verb that so often has no object takes the noun of its first phrase for one: "looked at it".
@@ -16,6 +16,7 @@ _OFTEN_INTRANSITIVE = 1 / 3  # After such a verb, "last week" is no object.
 _LEAST_RAISED = 3  # uses of "was asked to" in prose, for the subject of an infinitive to be the verb's object
 _SELECTED = 0.05  # A verb selects a preposition that follows its object in this share of its uses.
 _SHORT_COMPLEMENT = 2  # words; it stays before a passive's agent: "was made happy by Ann"
+_PLACING_ODDS = 5  # of "in", "on" and "at" against "by", after a passive
 _GAP_NOT_FOUND = "the place of its moved part cannot be found"
 
 
@@ -137,7 +138,7 @@ class Complements:
         is_deep, has_object = self._sentence.is_deep, self._event.object is not None
         if noun is None:
             return False
-        if link == ("by",) and self._lacks_agent and _is_agent(noun):
+        if link == ("by",) and self._lacks_agent and _is_agent(noun) and not self._is_beside(noun):
             self._set_agent(self._sentence.entity(_with_closing_comma(noun, [])[0] if is_last else noun))
         elif is_first and not is_deep and not has_object and self._takes_as_object(group[0], link[0]):
             self._event = self._event._replace(link=link, object=self._sentence.entity(noun))
@@ -146,6 +147,14 @@ class Complements:
         else:
             return False
         return True
+
+    def _is_beside(self, noun: Tree) -> bool:
+        """In "was placed by the river", "by" says where."""
+        n_placed = sum(frames.link_counts(self._verb, link).passive for link in ("in", "on", "at"))
+        is_placing = n_placed > _PLACING_ODDS * (frames.link_counts(self._verb, "by").passive + 1)
+        landmark = entity_of(noun)
+        is_one_thing = landmark.noun.kind in ("place", "artifact", "plant") and not landmark.is_many
+        return is_placing and is_one_thing and not self._event.particle
 
     def _takes_as_object(self, phrase: Tree, link: str) -> bool:
         is_intransitive = not self._event.is_copula and frames.intransitive_share(self._verb) > _INTRANSITIVE
@@ -167,8 +176,10 @@ class Complements:
 
     def _keep(self, phrase: Phrase, is_first: bool) -> None:
         own = phrase.nodes[0]
-        is_short = own.label in ("ADJP", "NP") and len(own.leaves()) <= _SHORT_COMPLEMENT
-        self._add(phrase, is_first and is_short and phrase.kind == "complement")
+        words, core = words_of([own]), own.children[0] if own.label == "S" else own
+        is_short = core.label in ("ADJP", "NP") and len(words) <= _SHORT_COMPLEMENT and phrase.kind == "complement"
+        is_state = len(words) == 1 and (words[0] in closed.PREDICATIVES or usage.main_class(words[0]) == "adjective")
+        self._add(phrase, is_first and (is_short or is_state or words[0] == "of"))  # not "by the court of all charges"
 
     def _add(self, phrase: Phrase, is_before_agent: bool) -> None:
         n_before = self._event.n_before_agent + (is_before_agent and not self._is_passive)
@@ -236,7 +247,7 @@ def _is_agent(phrase: Tree) -> bool:
         core = core.children[0]
     head, tags = words_of([core])[-1], core.tags()
     kind = lexicon.read_noun(head)[0].kind
-    is_time = kind == "time" or head in closed.MONTHS or bool(names.YEAR.fullmatch(head))
+    is_time = tree_phrases.is_time(core) or kind == "time" or head in closed.MONTHS or bool(names.YEAR.fullmatch(head))
     is_amount = "$" in tags or ({"CD", "RB", "IN"}.issuperset(tags) and core is phrase)
     is_means = tags == ["NN"] and (kind in ("vehicle", "body") or head in closed.MEANS)
     return not (is_time or is_amount or is_means or head in closed.LIMITS or head in closed.REFLEXIVES)

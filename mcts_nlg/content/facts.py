@@ -1,5 +1,6 @@
 """Typed facts, read into `Content`."""
 
+import contextlib
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -15,7 +16,7 @@ from mcts_nlg.content.predicates import Around, PredicateReader, count_auxiliari
 from mcts_nlg.content.roles import with_roles
 from mcts_nlg.content.runs import is_ongoing, opens_infinitive
 from mcts_nlg.content.words import can_be, is_adjective, is_link_start
-from mcts_nlg.english import closed, lexicon, usage
+from mcts_nlg.english import closed, frames, lexicon, usage
 from mcts_nlg.english.leaves import leaf
 from mcts_nlg.request.facts import Fact
 from mcts_nlg.stored.model import Model
@@ -92,11 +93,26 @@ class _Builder:
                 words = ["was", *words, relations.date_link(value)]  # `established,1928`
         if noun and agent is not None:
             agent, words = self._relation(agent, noun, self._n_values[fact[:2]] > 1, has_one_name), ["is"]
+        target, further = self._with_gift(words[-1], target, further)
         event = self._event(agent, words, target, [self._reader.phrases.further(str(text)) for text in further])
         self.events.append(event._replace(role="value") if noun else event)
         if self._are_relations and event.verb.base in closed.DEEDS.values():
             self._note_life(event)
         return len(self.events) - 1
+
+    def _with_gift(
+        self, verb: str, target: "str | Fact", further: list["str | Fact"]
+    ) -> tuple["str | Fact", list["str | Fact"]]:
+        """Read `Mary,give,John,a book` as `Mary,give,a book,to John`."""
+        readiness, link = frames.double_object(lexicon.read_verb(verb)[-1].base)
+        if readiness != "usual" or not further or not isinstance(target, str) or not target:
+            return target, further
+        with contextlib.suppress(InputError):
+            self._reader.phrases.further(str(further[0]))
+            return target, further
+        if self._reader.objects.entity(target, False).noun.kind not in lexicon.ANIMATE:
+            return target, further
+        return further[0], [f"{link} {target}", *further[1:]]
 
     def _note_life(self, event: Event) -> None:
         """Whoever is born or dies is a person, and does so in a place, whatever their names suggest."""

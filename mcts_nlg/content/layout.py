@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 
 from gvae.syntax.tree import Tree
-from mcts_nlg.english import closed, lexicon
+from mcts_nlg.english import closed, frames, lexicon
 from mcts_nlg.english.auxiliaries import uncontracted
 from mcts_nlg.english.leaves import JOINER, Nodes, plain, words_of
 
 MARKS = frozenset({",", ":", "``", "''", "-LRB-", "-RRB-", "."})
+_OFTEN_ALONE = 0.2  # of a verb's uses without an object
 _SUBJECTS = ("NP", "S", "SBAR", "UCP")
 
 
@@ -51,13 +52,9 @@ def _is_perfect(word: str, following: list[Tree], rest: list[Tree]) -> bool:
         return False
     verb = lexicon.read_verb(plain(following[0].word))[-1]
     has_object = bool(rest) and rest[0].label in ("NP", "SBAR")
-    return (
-        word == "'d"
-        or bool(following[1:])
-        or has_object
-        or verb.base == "be"
-        or bool(verb.traits & {"seldom_passive", "no_passive"})
-    )
+    needs_none = not rest and frames.intransitive_share(verb.base) > _OFTEN_ALONE  # "she's left"
+    is_active = has_object or needs_none or verb.base == "be" or bool(verb.traits & {"seldom_passive", "no_passive"})
+    return word == "'d" or bool(following[1:]) or is_active
 
 
 def is_verb(node: Tree) -> bool:

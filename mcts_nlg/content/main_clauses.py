@@ -67,6 +67,23 @@ def as_question(top: Tree) -> Tree:
     return top._replace(label="SQ") if top.label == "SINV" else top
 
 
+def as_statement(top: Tree) -> Tree:
+    """A clause that a heading opens may be labelled a fragment. In "It rained, she said", the first clause leads."""
+    labels = _labels(top.children)
+    if top.label == "FRAG" and labels[-2:] == ["NP", "VP"]:
+        return top._replace(label="S")
+    is_source = labels in (["S", ",", "NP", "VP"], ["S", ",", "VP", "NP"]) and top.label in ("S", "SINV")
+    if not is_source or _labels(top.children[0].children)[-2:] != ["NP", "VP"]:
+        return top
+    if not all(is_verb(each) for each in top.children[labels.index("VP")].leaves()):
+        return top
+    return node("S", *top.children[0].children, top.children[1], node("PRN", *top.children[2:]))
+
+
+def ends_in_source(top: Tree) -> bool:
+    return _labels(top.children[-2:]) == [",", "PRN"] and "VP" in _labels(top.children[-1].children)
+
+
 def without_tag(top: Tree) -> tuple[Tree, str]:
     """Take a tag question off the end. Return the rest, and the tag's subject."""
     *body, last = top.children

@@ -214,7 +214,7 @@ def closed_class(text: str) -> Entity | None:
     if lower in ("dozen", "hundred", "thousand", "million"):
         return Entity(text, "fixed", (leaf("NNS", f"{lower}s"),), agreement="other")
     if lower in closed.DETERMINERS or lower in closed.NUMERALS or lower in ("none", "half"):
-        agreement = "other" if _number_of(lower) == "plural" or lower in ("some", "most") else "third"
+        agreement = "other" if _number_of(lower) == "plural" or lower in ("all", "some", "most") else "third"
         return Entity(text, "fixed", _determiners([lower]), agreement=agreement)
     return None
 

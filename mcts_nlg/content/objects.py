@@ -197,7 +197,7 @@ def is_recipient(event: Event, link: tuple[str, ...], entity: Entity) -> bool:
 
 def names_a_role(second: Entity) -> bool:
     """Is a second object what the first becomes, as in "appoint her judge", rather than what it gets?"""
-    return second.is_person and second.style == "common"
+    return second.is_person and second.style in ("common", "name")
 
 
 def nesting_of(event: Event, nested: Event, asks: bool) -> str:

@@ -18,6 +18,7 @@ _SPELLINGS = {
     "--": "--|—",
     "...": r"\.\.\.|…",
 }
+_INITIALS = re.compile(r"(\w\.)+[A-Za-z]")
 _CHARACTERS = {"'": "['‘’]", "-": "[-–]"}
 
 
@@ -30,6 +31,8 @@ def parse_text(text: str, parse: Parse) -> tuple[Tree, str]:
     spellings, end = _spellings([each for each in leaves if each is not closing], text)
     if text[end:].strip(" .?!"):
         raise InputError(f"Cannot read the end of {quote(text)}. Give one sentence, with plain punctuation.")
+    if text[end:] == "." and _INITIALS.fullmatch(spellings[-1]):  # The stop of "U.S." stays, whatever follows it.
+        spellings[-1] += "."
     top = _respelt(tree, iter(spellings), closing)
     return top.children[0] if len(top.children) == 1 else top, text[end:].replace(" ", "")
 

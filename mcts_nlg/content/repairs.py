@@ -6,6 +6,7 @@ from mcts_nlg.english.auxiliaries import uncontracted
 from mcts_nlg.english.leaves import node, plain, words_of
 
 _CLAUSES = ("S", "SQ", "VP")
+_UNAUTHORED = (*lexicon.ANIMATE, "place", "time", "body")  # kinds of noun
 _LONGEST_ASIDE = 5  # words
 
 
@@ -15,6 +16,7 @@ def repaired(tree: Tree) -> Tree:
     children = [repaired(child) for child in tree.children]
     if tree.label == "VP":
         children = _with_bare_links([piece for child in children for piece in _unstacked(child)])
+        children = _with_free_agent(_with_passive(_with_listed_adverbs(children)))
         children = _with_inner_verb(_with_particle(_with_rate(_with_described_agent(children))))
     return Tree(tree.label, tuple(_with_asides(children) if tree.label in _CLAUSES else children))
 
@@ -29,6 +31,53 @@ def _unstacked(phrase: Tree) -> list[Tree]:
         if [child.label for child in clause] == ["NP", "VP"]:
             return [node("PP", phrase.children[0], clause[0]), node("S", clause[1])]
     return [phrase]
+
+
+def _with_listed_adverbs(nodes: list[Tree]) -> list[Tree]:
+    """Make one phrase of "really, really" before a verb."""
+    if [each.label for each in nodes[1:5]] == ["ADVP", ",", "ADVP", "VP"]:
+        return [nodes[0], node("ADVP", *nodes[1:4]), *nodes[4:]]
+    return nodes
+
+
+def _with_passive(nodes: list[Tree]) -> list[Tree]:
+    """After "be", a participle with "by" is a verb, though parsers may put it in an adjective's phrase."""
+    place = next((place for place, each in enumerate(nodes) if each.label == "ADJP"), 0)
+    if not place or plain(nodes[0].word) not in closed.BE_FORMS:
+        return nodes
+    parts = [
+        own for each in nodes[place].children for own in (each.children if each.label in ("VP", "ADJP") else [each])
+    ]
+    parts += nodes[place + 1 :]
+    by = next((by for by, each in enumerate(parts) if each.label == "PP" and words_of([each])[0] == "by"), 0)
+    if not by or parts[by - 1].label != "VBN" or not all(each.is_leaf or each.label == "ADVP" for each in parts[:by]):
+        return nodes
+    adverbs = [node("ADVP", *parts[: by - 1])] if by > 1 else []
+    return [*nodes[:place], *adverbs, node("VP", *parts[by - 1 :])]
+
+
+def _with_free_agent(nodes: list[Tree]) -> list[Tree]:
+    """Take the agent of "was sent to Rome by Ann" out of the phrase before it."""
+    if nodes[0].label != "VBN" or any(words_of([each])[0] == "by" for each in nodes):
+        return nodes
+    for place, each in enumerate(nodes):
+        if cut := _cut_agent(each):
+            return [*nodes[:place], *cut, *nodes[place + 1 :]]
+    return nodes
+
+
+def _cut_agent(phrase: Tree) -> tuple[Tree, Tree] | None:
+    """Return a phrase without the "by ..." that ends it, and that. The "by" of "a book by Ann" stays."""
+    if phrase.label not in ("NP", "PP", "ADVP") or len(phrase.children) < 2:
+        return None
+    *kept, last = phrase.children
+    if last.label != "PP" or words_of([last])[0] != "by":
+        cut = _cut_agent(last)
+        return cut and (node(phrase.label, *kept, cut[0]), cut[1])
+    host = kept[-1].leaves()[-1]
+    has_no_author = host.label not in ("NN", "NNS") or lexicon.read_noun(plain(host.word))[0].kind in _UNAUTHORED
+    rest = kept[0] if len(kept) == 1 and not kept[0].is_leaf else node(phrase.label, *kept)
+    return (rest, last) if has_no_author and host.label != "IN" else None
 
 
 def _with_described_agent(nodes: list[Tree]) -> list[Tree]:

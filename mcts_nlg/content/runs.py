@@ -22,7 +22,7 @@ def is_ongoing(word: str) -> bool:
 
 def can_be_participle(word: str) -> bool:
     verb = lexicon.read_verb(word)[-1]
-    return word in (verb.participle, verb.ing) and word != verb.base
+    return word in (verb.participle, verb.ing, closed.BORN) and word != verb.base
 
 
 def is_infinitive(words: list[str], is_expected: bool = False) -> bool:

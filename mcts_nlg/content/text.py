@@ -8,14 +8,13 @@ from mcts_nlg.content import main_clauses
 from mcts_nlg.content.complements import Complements
 from mcts_nlg.content.graph import Content, Entity, Event, Phrase
 from mcts_nlg.content.layout import Layout, Unreadable, lay_out
+from mcts_nlg.content.obstacles import has_lost_verb, obstacles_of
 from mcts_nlg.content.repairs import repaired
 from mcts_nlg.content.tree_nouns import entity_of
 from mcts_nlg.content.tree_verbs import agreement_shown, event_of
 from mcts_nlg.english import closed
 from mcts_nlg.english.leaves import Nodes, leaf, node, plain, text_of, words_of
 from mcts_nlg.english.pronouns import called
-
-_FINITE_TAGS = ("VBZ", "VBD", "VBP", "MD")
 
 
 def read_tree(top: Tree, closing: str, is_deep: bool) -> Content:
@@ -33,7 +32,14 @@ class _TreeReader:
         self._focus: int | None = None
 
     def read(self, top: Tree, closing: str) -> Content:
-        top, tag = main_clauses.without_tag(main_clauses.as_question(top) if "?" in closing else top)
+        said = f" {' '.join(words_of([top]))} "
+        if idiom := next((idiom for idiom in closed.MODAL_IDIOMS if f" {idiom} " in said), None):
+            raise Unreadable(f"{idiom!r} is no ordinary auxiliary")
+        top, tag = main_clauses.without_tag(
+            main_clauses.as_question(top) if "?" in closing else main_clauses.as_statement(top)
+        )
+        if main_clauses.ends_in_source(top):
+            self._obstacles.append(("form=question", "it ends by saying who said it"))
         (main, form), *others = (self._sentence(clause, joint) for joint, clause in main_clauses.joined_clauses(top))
         if any(other != form for _, other in others):
             raise Unreadable("it joins clauses of different kinds")
@@ -42,6 +48,8 @@ class _TreeReader:
             form = "question"
         if form != "question" and "?" in closing:
             raise Unreadable("it has a question mark, but not the order of a question")
+        if form == "question" and "?" not in closing and words_of([top])[0] in closed.NEGATIVE_WORDS | {"never"}:
+            raise Unreadable("its verb stands before its subject")
         facts = (main, *sorted(place for place in self._facts if place != main))
         content = Content(tuple(self.entities), tuple(self._events), facts, main, form)
         closing = closing or ("?" if form == "question" else ".")
@@ -62,21 +70,10 @@ class _TreeReader:
         event = self._events[place].having(*had)._replace(join="clause" if joint else "", join_words=joint)
         self._events[place] = event._replace(tense="") if form == "imperative" else event
         self._facts.append(place)
-        joined = [own for own in self._events[place + 1 :] if own.join in ("shared", "verb")]
-        if any(_has_stray_verb(own, is_listed=own in [event, *joined][:-1]) for own in (event, *joined)):
+        joined = [event, *(own for own in self._events[place + 1 :] if own.join in ("shared", "verb"))]
+        if has_lost_verb(joined, self.entities):
             raise Unreadable("it has a second verb whose subject cannot be found")
-        if any(map(_is_reported, event.phrases)):
-            reason = "it reports a sentence, whose own verb would stay as it is"
-            self._obstacles += [("form", reason), ("negated=true", reason)]
-        if event.is_copula and _has_hidden_passive(event):
-            self._obstacles.append(("voice=active", "its passive cannot be told from an adjective"))
-        if any(
-            _has_swallowed_verb(self.entities[own.object]) for own in [event, *joined][:-1] if own.object is not None
-        ):
-            raise Unreadable("it has a second verb whose subject cannot be found")
-        if any(map(_belongs_to_subject, event.phrases)):
-            other = "active" if "passive" in event.had else "passive"
-            self._obstacles.append((f"voice={other}", "words after its subject belong to that subject"))
+        self._obstacles += obstacles_of(event, self.entities)
         return place, form
 
     def _main(self, layout: Layout, asked: Tree | None) -> int:
@@ -181,43 +178,3 @@ class _TreeReader:
                 event = event._replace(nested=self._clause(layout), nesting="that")
                 return event if opener else event.having("that-omission")
         return None
-
-
-def _has_stray_verb(event: Event, is_listed: bool) -> bool:
-    """Is a verb of the sentence's own among the kept phrases? If another verb follows, the event `is_listed`."""
-    nodes = [each for phrase in event.phrases if phrase.place != "front" for each in phrase.nodes]
-    for before, each in zip([Tree(""), *nodes], nodes, strict=False):
-        tag, is_joined = each.tags()[0], before.label == "CC"
-        if (each.is_leaf or each.label == "VP" or is_joined) and tag in _FINITE_TAGS:
-            return True
-        if tag == "VBN" and (is_joined or (is_listed and not event.is_copula)) and "passive" not in event.had:
-            return True
-    return False
-
-
-def _has_swallowed_verb(target: Entity) -> bool:
-    """In "took her robe, lit the candle and left", parsers may take "lit" for a participle that describes the robe."""
-    parts = target.tail or target.words
-    following = [after for before, after in zip(parts, parts[1:], strict=False) if before.label == ","]
-    return any(each.label == "VP" and [own.label for own in each.children[1:2]] == ["NP"] for each in following)
-
-
-def _has_hidden_passive(event: Event) -> bool:
-    """Does what follows "be" hold a participle and then "by", outside any noun phrase or clause?"""
-    nodes = [each for phrase in event.phrases if phrase.place == "end" for each in phrase.nodes]
-    leaves = [own for each in nodes if each.label not in ("NP", "SBAR", "S") for own in each.leaves()]
-    pairs = zip(leaves, leaves[1:], strict=False)
-    return event.object is None and any(own.label == "VBN" and plain(after.word) == "by" for own, after in pairs)
-
-
-def _belongs_to_subject(phrase: Phrase) -> bool:
-    return phrase.place == "before" and (bool(phrase.commas[0]) or phrase.nodes[0].label in ("DT", "NP"))
-
-
-def _is_reported(phrase: Phrase) -> bool:
-    """Is this the opening sentence of "It will rain, she said"?"""
-    if phrase.place != "front" or not phrase.nodes:
-        return False
-    clauses = [each for each in phrase.nodes if each.label in ("S", "SQ", "SBARQ", "SINV")]
-    has_whole = any(each.children[0].label != "VP" and set(_FINITE_TAGS).intersection(each.tags()) for each in clauses)
-    return has_whole or phrase.nodes[0].label == "``"

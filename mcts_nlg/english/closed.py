@@ -111,6 +111,7 @@ BORN = "born"
 NAME_PARTICLES = set("of the de del della di da do du la le von van der den al el bin for upon y &".split())
 PAST_MODALS = {"can": "could", "could": "could", "may": "might", "might": "might", "would": "would"}
 MODALS = set("can could may might must shall should will would".split())
+MODAL_IDIOMS = ("had better", "'d better", "let 's")
 NEGATORS = {"not", "n't"}
 NEGATIONS = {*NEGATORS, "never"}
 BE_FORMS = {"be", "am", "is", "are", "was", "were", "been", "being", "'s", "'re", "'m"}

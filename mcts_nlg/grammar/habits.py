@@ -315,6 +315,10 @@ class Habits:
     def thing(self, entity: int) -> float:
         return float(not self._entities[entity].is_person)
 
+    def addressed(self, entity: int) -> float:
+        """An imperative leaves out "you", and nothing else."""
+        return float(entity >= 0 and self._entities[entity].pronoun == closed.PRONOUNS["you"])
+
     def stressable(self, entity: int) -> float:
         """No cleft or topic picks out "it"."""
         return float(self._entities[entity].pronoun != closed.PRONOUNS["it"])

@@ -469,7 +469,7 @@ class Clause(NamedTuple):
             subject.style in ("pronoun", "expletive")
             or (wanted == "subject" and self.voice in self.event.had and not subject.is_gap)
         )
-        if has_host and not (self.event.is_copula and self.gaps):
+        if has_host and not (self.event.is_copula and self.gaps) and not self.at("before"):
             return wanted
         return "negative" if wanted in ("any", "negative") else ""
 

@@ -7,6 +7,8 @@ from mcts_nlg.english.leaves import words_of
 
 _LEAST_PASSIVES = 3  # of "looked at" in prose, for a text's preposition to be left at the end of a passive
 _LEAST_COUNTED = 20  # uses with "a" in prose
+_MEASURING = 0.5  # of a verb's uses without an object; "three hours" after such a verb is a duration
+_OWN_INFINITIVE = 0.1  # the odds of "was promised to" against "promised to", and the share of the latter
 _OBJECTLESS = 0.9  # of a verb's uses; "a long way" after such a verb is a distance
 
 
@@ -31,18 +33,32 @@ def _against_verb_of_text(event: Event, agent: Entity, target: Entity) -> str:
     if event.link:
         has_passive = frames.link_counts(verb, event.link[0]).passive >= _LEAST_PASSIVES
         return "" if has_passive else "only a verb with an object has a passive"
-    if _is_idiom(verb, target):
+    if not event.particle and _is_idiom(verb, target):
         return f"'{verb} {target.text}' is a fixed phrase"
     if verb in closed.HOLDING_VERBS and agent.noun.kind not in lexicon.ANIMATE:
         return f"{verb!r} has no passive in this sense"
-    is_objectless = not event.particle and frames.intransitive_share(verb) > _OBJECTLESS
-    return f"what follows {verb[:40]!r} is no object" if is_objectless else ""
+    is_alive, without_object = target.noun.kind in lexicon.ANIMATE, frames.intransitive_share(verb)
+    least = _MEASURING if target.noun.kind == "time" else _OBJECTLESS
+    if without_object > least and not (event.particle or is_alive):
+        return f"what follows {verb[:40]!r} is no object"
+    if not any(
+        phrase.nodes and phrase.nodes[0].tags()[0] == "TO" and phrase.kind == "complement" for phrase in event.phrases
+    ):
+        return ""
+    counts = frames.frame_counts(verb)
+    is_own_deed = (
+        is_alive and frames.share(verb, "to") > _OWN_INFINITIVE and counts.passive_to < _OWN_INFINITIVE * counts.to
+    )
+    is_empty = _words(agent) == ["it"] and target.noun.kind == "time"  # "It took an hour to dry."
+    return "its infinitive belongs to its subject" if is_own_deed or is_empty else ""
 
 
 def _against_pronoun(agent: Entity, target: Entity) -> str:
     """In "His head was raised by Tom", the head is no longer Tom's."""
     first = _words(target)[0]
-    is_bound = first in closed.POSSESSIVES and (_words(agent)[0] in closed.QUANTIFIERS or target.noun.kind == "body")
+    is_bound = first in ("his", "her", "its", "their") and (
+        _words(agent)[0] in closed.QUANTIFIERS or target.noun.kind == "body"
+    )
     return f"{first!r} points back to its subject" if is_bound else ""
 
 

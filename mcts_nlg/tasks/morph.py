@@ -12,6 +12,7 @@ from mcts_nlg.tasks.refusal import refuse
 from mcts_nlg.tasks.steered import Steerer
 
 _SAME_WORDS = 0.25  # what a step gains for each word that it keeps
+_MORE_ROUNDS = 2  # A point on a line has no exact match to start from.
 _N_CHOICES, _N_END_CHOICES = 30, 10  # sentences for each step to choose from
 
 
@@ -39,7 +40,7 @@ def near_point(steerer: Steerer, request: Request, nearer: Example, n_words: flo
     space = steerer.space
     like = space.decode(code)[0]
     for followed, plan in steerer.plans(request, Style(shapes=like), nearer):
-        rounds = steerer.writer.settings.rounds
+        rounds = _MORE_ROUNDS * steerer.writer.settings.rounds
         search, syntax = steerer.climb(
             plan, followed, n_words, lambda flat: cosines(space.encode_flat(flat), code), like, rounds
         )

@@ -9,6 +9,7 @@ from mcts_nlg.search.run import Search, length_weights
 from mcts_nlg.tasks.plain import Found, Writer, widest
 from mcts_nlg.tasks.plan import Plan
 
+_ROUND_FACTOR = 2  # Texts are more varied than skeletons, so a round holds this many times `search.round_size`.
 _SHARPNESS = 0.6  # The reward may want what the corpus finds rare.
 _ELITE_SPREAD = 0.5  # in standard deviations of the reward
 _TIE_BREAK = 1e-6  # of those, for each unit of fluency
@@ -24,8 +25,10 @@ def scored(writer: Writer, plan: Plan, request: Request) -> Found:
     def rewards(search: Search, rows: np.ndarray) -> np.ndarray:
         return _checked(score, [plan.speller.write(search.candidates.run(row))[0] for row in rows.tolist()])
 
-    n_rounds = settings.rounds + _ROLLOUTS_PER_SENTENCE * request.n // settings.round_size
-    rounds = Rounds(n_rounds, settings.round_size, _ADAPTATION * settings.adaptation, 0, None)
+    size = _ROUND_FACTOR * settings.round_size
+    rounds = Rounds(
+        settings.rounds + _ROLLOUTS_PER_SENTENCE * request.n // size, size, _ADAPTATION * settings.adaptation, 0, None
+    )
     is_short = plan.content.is_plain and request.like is None
     for length in [request.length] if request.length else [DEFAULT_LENGTH, widest(plan)][not is_short :]:
         goal = writer.goal(plan, request._replace(length=None), length_weights(*length))

@@ -156,7 +156,7 @@ def test_paraphrase_uses_synonyms_only_when_asked(generator):
         ("Yesterday, the dog ate the bread.", {}, "give it as text="),
         ("the dog barked,eat,bread", {}, "as a noun phrase"),
         ("dog,happy,cat", {}, "is not a verb"),
-        ("chef,give,boy,cake", {}, "Start it with a preposition"),
+        ("chef,see,boy,cake", {}, "Start it with a preposition"),
         ("the shop,opened in,1990", {}, "may be passive or past"),
         ("chef,donate,cake,to the boy", {"use": "double-object"}, "use=double-object conflicts"),
         ("dog,eat,bread", {"use": "clft"}, "Did you mean cleft"),

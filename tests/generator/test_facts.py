@@ -62,6 +62,8 @@ def test_a_case_has_its_sentence_first(generator, case):
         ("road,is,partly blocked; truck,on,road", {"main": 2}, "partly blocked road"),
         ("zebra,near,zebra#2; zebra,is,young; zebra#2,is,young", {}, "another young zebra"),
         ("man,hold,scissors; scissors,is,2", {}, "two pairs of scissors"),
+        ("Mary,gave,John,a book", {}, "Mary gave a book to John."),
+        ("he,be,born,in 1990", {}, "He was born in 1990."),
         ("plants,absorb,carbon dioxide", {}, "Plants absorb carbon dioxide."),
     ],
 )
