@@ -58,7 +58,7 @@ quality: $(READY)
 # Rebuilds every bundled file, each from those before it. docs/training.md says what DATA and NLTK_DATA hold.
 models: $(READY)
 	$(need_data)
-	$(PYTHON) -m gvae.train_parser input="$(DATA)" output=gvae/bundled/parser overwrite=true
+	$(PYTHON) -m gvae.train_parser input="$(DATA)" output=gvae/bundled/parser overwrite=true $(PARSER_ARGS)
 	$(PYTHON) -m mcts_nlg.build_lexicon path="$(NLTK_DATA)" prose="$(DATA)/prose.train.tsv.gz" \
 		captions="$(DATA)/coco.train.tsv.gz" output=mcts_nlg/bundled/lexicon overwrite=true
 	mkdir -p build && cat "$(DATA)/coco.train.tsv.gz" "$(DATA)/snli.train.tsv.gz" > build/captions.tsv.gz
@@ -66,5 +66,6 @@ models: $(READY)
 		output=mcts_nlg/bundled/generator overwrite=true
 	$(PYTHON) -m mcts_nlg.skeletons output=data
 	$(PYTHON) -m gvae.training.skeletons "$(DATA)" data
-	$(PYTHON) -m gvae.train output=outputs/bundled overwrite=true
+	$(PYTHON) -m gvae.training.long_sentences "$(NLTK_DATA)" data
+	$(PYTHON) -m gvae.train output=outputs/bundled overwrite=true $(ARGS)
 	cp outputs/bundled/model.safetensors gvae/bundled/gvae/

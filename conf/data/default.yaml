@@ -4,7 +4,8 @@ is_strings: false
 sources:  # the bundled skeletons, and each one's share of the training draws
   coco: 0.33
   snli: 0.05
-  prose: 0.55
+  prose: 0.5
+  long: 0.05
   masc: 0.03
   generator: 0.04
 

@@ -4,6 +4,7 @@ import gzip
 import itertools
 import sys
 from collections import Counter
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +13,7 @@ from gvae.io.files import atomic
 from gvae.io.treebank import read_records
 from gvae.syntax.flat import LABEL_IDS, LABELS, FlatTrees
 from gvae.syntax.kernel import kernel
+from gvae.syntax.tree import Tree
 
 SOURCES = {"coco": "tsv", "snli": "tsv", "prose": "tsv", "masc": "mrg"}
 SPLITS = ("train", "val", "test")
@@ -20,10 +22,14 @@ _TOKEN_IDS = LABEL_IDS | {f"({label}": _OPENS + number for label, number in LABE
 
 
 def write_skeletons(treebank: Path, output: Path) -> None:
+    write_counts(((record.tree, record.count) for record in read_records(treebank)), output)
+
+
+def write_counts(trees: Iterable[tuple[Tree, int]], output: Path) -> None:
     """Write each distinct skeleton with its count, in sorted order, so that the same trees give the same bytes."""
     counts: Counter[str] = Counter()
-    for record in read_records(treebank):
-        counts[str(record.tree.skeleton())] += record.count
+    for tree, count in trees:
+        counts[str(tree.skeleton())] += count
     rows = "".join(f"{count}\t{tree}\n" for tree, count in sorted(counts.items()))
     with atomic(output) as stream:
         stream.write(gzip.compress(f"count\ttree\n{rows}".encode(), mtime=0))

@@ -12,6 +12,7 @@ NUMBER = re.compile(r"[-+]?\d[\d,]*(\.\d+)?")
 YEAR = re.compile(r"(1\d|20)\d\d")
 _FIGURE = re.compile(r"[-+−$£€¥~<>(]*\d[-\d,.:/–+eE]*(%|st|nd|rd|th|s|°[CF]?|[kmb]n?|[ap]m)?[,)]?")
 _UNIT = re.compile(r"\(.*\)?|.*\)|[a-z]{1,2}[23²³]?|[kmc][a-z]{2}|\w+/\w+|[ap]\.?m\.?|percent|BC|AD|[kMGT]?[A-Z]z?|°.")
+_REMARK = re.compile(r"\([^()]*\)")
 _WELL_KNOWN = 25  # uses in prose; "Paris" is then the city, though it is a first name too
 _LEAST_THE = 3
 _THE_SHARE = 0.75  # of a name's uses, for it to take "the" unasked
@@ -35,9 +36,8 @@ def read_value(text: str) -> Entity | None:
     is_unit = [
         bool(_UNIT.fullmatch(word)) and word not in closed.FUNCTION_WORDS and not _is_noun(word) for word in words
     ]
-    if is_figure(words[0]) and all(
-        is_figure(w) or w in closed.NUMERALS or u for w, u in zip(words, is_unit, strict=True)
-    ):
+    has_units = all(is_figure(w) or w in closed.NUMERALS or u for w, u in zip(words, is_unit, strict=True))
+    if is_figure(words[0]) and (has_units or _REMARK.fullmatch(" ".join(words[1:]))):
         return _fixed(text, words, NO_NOUN._replace(kind="amount"))
     return None
 

@@ -182,7 +182,8 @@ class PhraseReader:
         is_name = not head.islower() and usage.is_mostly_name(head) and not lexicon.has("adjective", head.lower())
         if not (can_be(head.lower(), "adjective", least) or is_participle or is_likely):
             return None
-        if is_name or head in closed.DETERMINERS or not _can_grade(bare[:-1]):
+        is_made = is_participle and len(bare) == 2 and usage.main_class(bare[0]) == "noun"  # "horse drawn"
+        if is_name or head in closed.DETERMINERS or not (is_made or _can_grade(bare[:-1])):
             return None
         tag = ("VBG" if head.endswith("ing") else "VBN") if is_participle else "JJ"
         leaves = (*(leaf(modifier_tag(word.rstrip(",")), word) for word in words[: end - 1]), leaf(tag, head))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from mcts_nlg.content import names
 from mcts_nlg.content.graph import Entity
 from mcts_nlg.content.words import can_be, modifier_tag
 from mcts_nlg.english import closed, frames, lexicon, usage
@@ -73,7 +74,14 @@ def _is_participle(word: str) -> bool:
 
 
 def as_clause(words: list[str], value: str) -> tuple[list[str], str] | None:
-    """Cut `employedWhileMayor` into its verb's words, and the clause "while X was mayor"."""
+    """Cut a relation that is a whole predicate into what follows "was", and a phrase with its value.
+
+    `employedWhileMayor` gives "while X was mayor", and `addedToTheList` gives "on" a date.
+    """
+    is_done = len(words) > 2 and _is_participle(words[0]) and words[1] in closed.PREPOSITIONS
+    date = names.read_value(value.strip('"'))
+    if is_done and words[-1] not in closed.PREPOSITIONS and date and date.noun.kind == "time":
+        return words, f"{date_link(date)} {date.text}"
     place = next((place for place, word in enumerate(words[:-1]) if place and word in ("while", "when")), None)
     if place is None or lexicon.noun(words[-1]).kind != "person":
         return None

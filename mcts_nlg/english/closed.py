@@ -147,7 +147,7 @@ HUES = set("black white red green blue yellow brown orange pink purple grey gray
 SHADES = {"light", "dark", "bright", "pale"}
 COLOURS = {*HUES, "golden", "dark"} - {"gold", "beige"}
 SIZES = set("small little large big tall young old".split())  # They go before any other adjective.
-SINGLING = {"other", "left", "right", "same"}  # They come first, and after "the".
+SINGLING = {"other", "left", "right", "same", "first", "only"}  # They come first, and after "the".
 DENYING_ADJECTIVES = set("false fake alleged possible potential future previous so-called would-be".split())
 # Saying these of a noun that the corpus has seen with them fits almost any event.
 NEUTRAL_WORDS = COLOURS | set("small large big old shirt jacket sweater coat hat glasses suit tie long hair".split())

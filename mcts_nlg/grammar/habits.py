@@ -72,7 +72,8 @@ def main_weight(customs: Customs, place: int) -> float:
     )
     is_downstream = event.agent is not None and any(other.object == event.agent for other in others)
     order = content.facts.index(place) if place in content.facts else 0
-    return _AS_MAIN[kind_of(event)] * (_DOWNSTREAM if is_downstream else 1) * _LATER**order
+    kind = "possession" if event.is_copula and event.link == ("with",) else kind_of(event)
+    return _AS_MAIN[kind] * (_DOWNSTREAM if is_downstream else 1) * _LATER**order
 
 
 class Habits:
@@ -302,6 +303,13 @@ class Habits:
 
     def stranding(self, is_stranded: bool) -> float:
         return _STRANDED if is_stranded else 1
+
+    def accompanies(self, place: int, is_copula: bool) -> float:
+        """Ann "is with" Tom, but a street is not "with" cars."""
+        event = self._events[place]
+        if not is_copula or event.link != ("with",) or event.is_read or event.object is None:
+            return 1
+        return 1 if self._entities[event.object].noun.kind in lexicon.ANIMATE else CHANGE
 
     def locates(self, place: int) -> float:
         event = self._events[place]

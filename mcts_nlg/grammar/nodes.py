@@ -186,6 +186,17 @@ class Extraction(NamedTuple):
         return "other" if self.nominal and (self.nominal.others or self.nominal.number != ONE) else "third"
 
     @property
+    def in_third_person(self) -> "Extraction":
+        """As a cleft has it: "the one who is tired is me", not "the one who am"."""
+        if not self.nominal or self.nominal.style != "pronoun" or self.nominal.number != ONE:
+            return self
+
+        def third(own: Nominal | None) -> Nominal | None:
+            return own._replace(entity=own.entity._replace(agreement="third")) if own and own.is_gap else own
+
+        return self._replace(rest=self.rest._replace(agent=third(self.rest.agent), object=third(self.rest.object)))
+
+    @property
     def one(self) -> Nodes:
         return (leaf("NNS", "ones") if self.agreement == "other" else leaf("NN", "one"),)
 

@@ -115,7 +115,8 @@ class NounSlots:
             return [Filler(self._speller.tokens(entity.determiner, 0 if is_article else GIVEN))] if is_fit else []
         if entity.words[1:] and entity.words[0].word == "own":
             return self._own(place, subject_number)
-        if setting == "known" or any(event.phrases[0].text in closed.SINGLING for event in events if event.phrases):
+        before = [*words_of(entity.words)[:-1][:1], *(event.phrases[0].text for event in events if event.phrases)]
+        if setting == "known" or _singles_out(before, entity):
             return [Filler(self._speller.tokens([_THE]))]
         return self._chosen(place, number, subject_number, setting)
 
@@ -248,6 +249,13 @@ def _orders(groups: list[Nodes], model: Model) -> list[Nodes]:
             )
         )
     return found
+
+
+def _singles_out(modifiers: list[str], entity: Entity) -> bool:
+    """Do they call for "the", as in "the same paint"? "First aid" and "other dogs" do not."""
+    words = words_of(entity.words)
+    is_whole = lexicon.has("compound", " ".join(words)) or (entity.is_plural and words[0] == "other")
+    return not is_whole and not closed.SINGLING.isdisjoint(modifiers)
 
 
 def _is_indefinite(determiner: Nodes) -> bool:

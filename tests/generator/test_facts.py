@@ -64,6 +64,11 @@ def test_a_case_has_its_sentence_first(generator, case):
         ("man,hold,scissors; scissors,is,2", {}, "two pairs of scissors"),
         ("Mary,gave,John,a book", {}, "Mary gave a book to John."),
         ("he,be,born,in 1990", {}, "He was born in 1990."),
+        ("I,have,doubts", {"use": "pseudo-cleft", "focus": "subject"}, "The one who has doubts is me."),
+        ("she,used,same paint", {}, "She used the same paint."),
+        ("street,with,cars", {"form": "sentence", "extras": False}, "There is a street with"),
+        ("Leeds,density,14.2 (people per square metre)", {}, "14.2 (people per square metre)"),
+        ("Holt_Hall,addedToTheList,1987-02-27", {}, "Holt Hall was added to the list on 1987-02-27."),
         ("plants,absorb,carbon dioxide", {}, "Plants absorb carbon dioxide."),
     ],
 )
