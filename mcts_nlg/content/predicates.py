@@ -180,7 +180,7 @@ class PredicateReader:
             return True
         if around.target and not link and frames.intransitive_share(other.base) > _INTRANSITIVE:
             return True  # Nobody lies a table.
-        is_rarer = frames.frame_counts(other.base).total > _PAST_ODDS * frames.frame_counts(own.base).progressive
+        is_rarer = frames.frame_counts(other.base).total > _PAST_ODDS * frames.frame_counts(own.base).total
         return noun in (lexicon.entry("objects", own.base) or ()) or not is_rarer
 
     def _is_participle(self, word: str, verb: Verb, link: list[str], around: Around) -> bool:

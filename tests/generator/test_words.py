@@ -26,6 +26,8 @@ PLURALS = PRESENT | {"subject_number": "plural", "object_number": "plural"}
         ("bus,carry,glasses", PRESENT, "A bus carries glasses."),
         ("carpenter,saw,plank", PRESENT, "A carpenter saws a plank."),
         ("boy,saw,dog", PRESENT, "A boy sees a dog."),
+        ("the gunman,wound,the officer", PRESENT, "The gunman wounds the officer."),
+        ("the farm,sell,poultry", PRESENT, "The farm sells the poultry."),
         ("Alice,brush,teeth", PRESENT, "Alice brushes her teeth."),
         ("Dog,Chase,Cat", PRESENT, "A dog chases a cat."),
         ("me,help,he", PRESENT, "I help him."),

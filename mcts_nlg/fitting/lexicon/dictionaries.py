@@ -46,6 +46,8 @@ _MALE = re.compile(r"^(\(.*?\) )?(\w+ ){0,3}(man|male|boy|husband|father|son|bro
 _PLURALS = {"person": "people", "fish": "fish", "aircraft": "aircraft", "colon": "colons", "graffito": "graffitos"}
 _PARTICIPLES = {"bear": "borne", "wake": "woken", "saw": "sawed", "spit": "spat", "fit": "fitted"}
 _LEAST_FORMS, _PLURAL_ODDS = 3, 0.1  # the uses in prose that correct that table, and a plural's odds to its singular
+_ENOUGH_USES = 4  # counted or bare, for the text to decide whether a noun is mass
+_LEAST_BARE = 2  # bare uses that put a never-counted noun in doubt. The table's leave to stand bare counts as one.
 
 
 def dictionary_lines(nltk_data: str, forms: Usage) -> list[Line]:
@@ -186,11 +188,15 @@ def _countability(word: str, plural: str, spellings: list[str], kind: str, usage
         return ["plural_only"]
     if plural != word:
         counted += usage["determined", plural] // 3
+    is_only_bare = not counted and bare + (word in spellings) >= _LEAST_BARE
+    is_taken_for_counted = kind == "animal" or (kind in _COUNTED_KINDS - {"person"} and bare < _ENOUGH_USES)
+    if is_only_bare and is_taken_for_counted and plural != word:
+        return []  # "Poultry" and "immigration" have a sense of a counted kind, but nobody counts them.
     if kind in ("person", "animal") or (spellings and word not in spellings and counted >= bare / 2):
         return ["count"]
     if plural == word:
         return ["count"] if counted > bare else ["mass"]
-    if counted + bare >= 4:
+    if counted + bare >= _ENOUGH_USES:
         concrete = kind in _COUNTED_KINDS
         return ["count"] if counted >= bare * (0.5 if concrete else 1) else ["mass"] if bare >= 2 * counted else []
     if kind == "substance" or (kind == "food" and not counted and word in spellings):
