@@ -7,6 +7,7 @@ Without --judge, flan-t5-base is left out.
 
 import argparse
 import contextlib
+import gc
 import io
 import itertools
 import json
@@ -36,6 +37,7 @@ VOICES = [{"voice": "active"}, {"voice": "passive"}]
 def per_request(work, requests, warm_up):
     """Each request is timed on its first use, after a warm-up on other words."""
     work([requests[0] | warm_up])
+    gc.collect()  # Otherwise one side pays for collecting what the other loaded.
     start = time.process_time()
     work(requests)
     return (time.process_time() - start) / len(requests)
