@@ -2,7 +2,7 @@
 
 from gvae.syntax.tree import Tree
 from mcts_nlg.content.tree_phrases import is_time, kind_of
-from mcts_nlg.english import frames, lexicon, usage
+from mcts_nlg.english import frames, lexicon
 from mcts_nlg.english.leaves import node, plain, words_of
 
 _VERB_ODDS = 8  # how much more a verb must draw a preposition than a noun does, to take the phrase from it
@@ -65,7 +65,7 @@ def _suits_verb(noun: Tree, phrase: Tree, verb: str) -> bool:
     n_after_verb = counts.after_object + counts.passive
     verb_share = n_after_verb / (frames.frame_counts(verb).object + frames.frame_counts(verb).passive + 1)
     noun_share = (lexicon.counts("attached", f"{word} {link}", 1)[0] + 1) / (
-        sum(usage.class_counts(word)) + 1 / verb_share if verb_share else 1
+        sum(lexicon.class_counts(word)) + 1 / verb_share if verb_share else 1
     )
     return n_after_verb >= _LEAST_LINKS and verb_share > _VERB_ODDS * noun_share
 

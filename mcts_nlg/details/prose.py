@@ -39,7 +39,7 @@ def add_from_prose(rules: RuleList, occasion: Occasion) -> None:
 def _fixes_sense(table: str, key: str, words: str, count: int) -> bool:
     """Could it belong to another sense of its word, as in "the steep bank" and "raises taxes in anger"?"""
     if table == "adjectives":
-        return usage.class_counts(words).adjective < _GENERAL_USES or usage.main_class(words) != "adjective"
+        return lexicon.class_counts(words).adjective < _GENERAL_USES or usage.main_class(words) != "adjective"
     return table == "adjuncts" and count < _USUAL_SHARE * frames.frame_counts(key).total
 
 

@@ -23,6 +23,14 @@ class Noun(NamedTuple):
     traits: frozenset[str]  # count, mass, plural_only, male, female, relative; neither count nor mass: unsure
 
 
+class ClassCounts(NamedTuple):
+    noun: int
+    verb: int
+    adjective: int
+    adverb: int
+    name: int  # with a capital, inside a sentence
+
+
 class Verb(NamedTuple):
     base: str
     third: str
@@ -56,6 +64,10 @@ def counts(table: str, word: str, width: int) -> list[int]:
     """Return the fields of a line of counts; zeros if there is none."""
     fields = entry(table, word)
     return [int(field or 0) for field in fields] if fields else [0] * width
+
+
+def class_counts(word: str) -> ClassCounts:
+    return ClassCounts(*counts("classes", word, len(ClassCounts._fields)))
 
 
 def has(table: str, word: str) -> bool:
@@ -132,11 +144,13 @@ def verb(base: str) -> Verb:
 
 @functools.lru_cache(_CACHED)
 def read_verb(word: str) -> tuple[Verb, ...]:
-    """Return the verbs of which `word` is a form, the word's own entry first: "saw" gives saw, then see."""
+    """Return the word's own verb, and then the commonest other of which it is a form: "saw" gives saw, then see."""
     guesses = [stem for stem in spelling.stems(word) if word in verb(stem)[1:5]]
-    known = [base for base in (word, *(entry("form", word) or ()), *guesses) if has("verb", base)]
+    others = [base for base in (*(entry("form", word) or ()), *guesses) if base != word and has("verb", base)]
+    others.sort(key=lambda base: -class_counts(base).verb)  # "Skied" is of ski, not of sky.
+    known = [word] * has("verb", word) + others[:1]
     invented = [] if word.endswith(("ss", "us", "eed")) else [g for g in guesses if len(g) > 2][:1]
-    return tuple(map(verb, dict.fromkeys(known or invented or [word])))
+    return tuple(map(verb, known or invented or [word]))
 
 
 @functools.lru_cache(_CACHED)

@@ -13,14 +13,6 @@ _LEAST_EVIDENCE = 3
 _MOSTLY = 0.6
 
 
-class ClassCounts(NamedTuple):
-    noun: int
-    verb: int
-    adjective: int
-    adverb: int
-    name: int  # with a capital, inside a sentence
-
-
 class NameCounts(NamedTuple):
     the: int
     bare: int
@@ -38,10 +30,6 @@ class PlaceCounts(NamedTuple):
     after_not: int
 
 
-def class_counts(word: str) -> ClassCounts:
-    return ClassCounts(*lexicon.counts("classes", word, len(ClassCounts._fields)))
-
-
 @functools.lru_cache(_CACHED)
 def classes(word: str) -> dict[str, float]:
     """Return each class that a word in lower case can have, with its share of the word's uses, the commonest first."""
@@ -51,7 +39,7 @@ def classes(word: str) -> dict[str, float]:
         "adjective": lexicon.has("adjective", word),
         "adverb": lexicon.has("adverb", word),
     }
-    counts = class_counts(word)
+    counts = lexicon.class_counts(word)
     weights = {
         name: getattr(counts, name) + 1 + (lexicon.entry(name, word) == ("mainly",))
         for name, is_listed in possible.items()
@@ -67,7 +55,7 @@ def main_class(word: str) -> str:
 
 
 def is_mostly_name(word: str) -> bool:
-    counts = class_counts(word.lower())
+    counts = lexicon.class_counts(word.lower())
     return counts.name >= max(_LEAST_EVIDENCE, _MOSTLY * sum(counts))
 
 

@@ -27,6 +27,8 @@ PLURALS = PRESENT | {"subject_number": "plural", "object_number": "plural"}
         ("carpenter,saw,plank", PRESENT, "A carpenter saws a plank."),
         ("boy,saw,dog", PRESENT, "A boy sees a dog."),
         ("the gunman,wound,the officer", PRESENT, "The gunman wounds the officer."),
+        ("he,routed,the call", PRESENT, "He routes the call."),
+        ("she,skied", PRESENT, "She skis."),
         ("the farm,sell,poultry", PRESENT, "The farm sells the poultry."),
         ("Alice,brush,teeth", PRESENT, "Alice brushes her teeth."),
         ("Dog,Chase,Cat", PRESENT, "A dog chases a cat."),

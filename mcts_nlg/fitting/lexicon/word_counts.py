@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from gvae.syntax.tree import Tree
 from mcts_nlg.english import closed, lexicon
 from mcts_nlg.english.determiners import N_COLUMNS
-from mcts_nlg.english.usage import ClassCounts, NameCounts, PlaceCounts
+from mcts_nlg.english.lexicon import ClassCounts
+from mcts_nlg.english.usage import NameCounts, PlaceCounts
 from mcts_nlg.fitting.lexicon.dictionaries import Line
 from mcts_nlg.fitting.mentions import is_noun, mention, word
 
