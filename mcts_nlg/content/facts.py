@@ -104,8 +104,10 @@ class _Builder:
         self, verb: str, target: "str | Fact", further: list["str | Fact"]
     ) -> tuple["str | Fact", list["str | Fact"]]:
         """Read `Mary,give,John,a book` as `Mary,give,a book,to John`."""
+        if not further or not isinstance(target, str) or not target:
+            return target, further
         readiness, link = frames.double_object(lexicon.read_verb(verb)[-1].base)
-        if readiness != "usual" or not further or not isinstance(target, str) or not target:
+        if readiness != "usual":
             return target, further
         with contextlib.suppress(InputError):
             self._reader.phrases.further(str(further[0]))

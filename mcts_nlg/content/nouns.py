@@ -207,7 +207,7 @@ def closed_class(text: str) -> Entity | None:
         kind = "person" if lower in closed.INDEFINITE_PEOPLE else "other"
         leaves = tuple(leaf("DT" if word == "no" else "NN", word) for word in lower.split())
         return Entity(text, "fixed", leaves, noun=NO_NOUN._replace(kind=kind), names=("person",) * (kind == "person"))
-    if lower in ("today", "tonight", "yesterday", "tomorrow"):
+    if lower in closed.DAY_WORDS:
         return Entity(text, "fixed", (leaf("NN", lower),), noun=NO_NOUN._replace(kind="time"))
     if lower in closed.REFLEXIVES:
         return Entity(text, "reflexive", tuple(map(leaf, ("DT", "JJ") if " " in lower else ("PRP",), lower.split())))

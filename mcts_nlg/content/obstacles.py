@@ -20,18 +20,19 @@ def has_lost_verb(joined: Sequence[Event], entities: Sequence[Entity]) -> bool:
 def obstacles_of(event: Event, entities: Sequence[Entity]) -> Iterator[tuple[str, str]]:
     """Yield each option that the clause cannot obey, with the reason."""
     is_passive = "passive" in event.had
+    other_voice = "voice=active" if is_passive else "voice=passive"
     if any(map(_is_reported, event.phrases)):
         reason = "it reports a sentence, whose own verb would stay as it is"
         yield from (("form", reason), ("negated=true", reason))
     if any(map(_belongs_to_subject, event.phrases)):
-        yield f"voice={'active' if is_passive else 'passive'}", "words after its subject belong to that subject"
+        yield other_voice, "words after its subject belong to that subject"
     if event.verb.base in ("be", "get") and _has_hidden_passive(event):
         yield "voice=active", "its passive cannot be told from an adjective"
     if not is_passive and any(phrase.text.lower() in closed.REFLEXIVES for phrase in event.phrases):
         yield "voice=passive", "its reflexive belongs to its subject"
     subject = event.object if is_passive else event.agent
     if subject is not None and entities[subject].text.lower() == "it" and any(map(_is_that_clause, event.phrases)):
-        yield f"voice={'active' if is_passive else 'passive'}", "'it' only stands for the clause that follows"
+        yield other_voice, "'it' only stands for the clause that follows"
     if is_passive and event.agent is not None and subject is not None:
         doer, first = (entities[place].text.lower().split()[0] for place in (event.agent, subject))
         if doer in closed.NEEDING_NEGATION and (event.negation or first in closed.NEGATIVE_WORDS):

@@ -23,7 +23,7 @@ def is_time(node: Tree) -> bool:
     is_day = words[-1].endswith("day") and node.tags()[-1] == "NNP"
     return (
         is_day
-        or words[-1] in ("yesterday", "today", "tomorrow", "tonight")
+        or words[-1] in closed.DAY_WORDS
         or (is_span and len(words) > 1 and words[0] in {*closed.TIME_WORDS, "that", "one"})
     )
 

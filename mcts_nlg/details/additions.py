@@ -26,7 +26,7 @@ STEERED = Breadth(groups=30, wordings=14, per_shape=3)
 # How far evidence may be stretched: these very words; also what is known of their kinds; any kind of detail.
 ATTESTED, PLAUSIBLE, ANY = range(3)
 SLOTS = tuple(dict.fromkeys(context.target for context in CONTEXTS))
-_ROLES = ("subject", "object")
+ROLES = ("subject", "object")
 _LENIENT_SLOTS = ("scene", "quality", "detail", "adverb", "owner")
 _WEAK_SLOTS = ("scene", "also")  # With little evidence, other details are mostly odd. A person's attire is not.
 _MAX_RULES, _MAX_TOKENS = 4096, 32_768
@@ -111,7 +111,7 @@ class Additions:
             weights = weights * _BESIDE_A_STATE
         is_direct = not event.link and "stative" not in event.verb.traits
         arrays = np.array([*fields, [0, MISSING]]), np.array(anchors), np.array(banned, np.int64)
-        wearing = [("detail", role) for role, part in zip(_ROLES, parts, strict=True) if part and part.is_person]
+        wearing = [("detail", role) for role, part in zip(ROLES, parts, strict=True) if part and part.is_person]
         weak_slots = sum(1 << SLOTS.index(slot) for slot in [*((name, "") for name in _WEAK_SLOTS), *wearing])
         return Query(contexts, weights, *arrays, 0, weak_slots, all(known), is_direct)
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from gvae.syntax.flat import LABELS
 from gvae.syntax.tree import Tree
-from mcts_nlg.details.additions import Occasion
+from mcts_nlg.details.additions import ROLES, Occasion
 from mcts_nlg.english import closed, lexicon, usage
 from mcts_nlg.english.auxiliaries import VERB_TAGS, inflected
 from mcts_nlg.search import tokens
@@ -80,10 +80,10 @@ class _Composer:
                 for source, symbol in zip(targets("also"), targets("also", form=form), strict=True):
                     if MISSING not in (source, symbol):
                         yield symbol, self._new(symbol, self._actions(source, scene, node))
-        for tags, role in itertools.product(sorted(_modifier_runs(nodes)), ("subject", "object")):
+        for tags, role in itertools.product(sorted(_modifier_runs(nodes)), ROLES):
             for symbol in set(targets("quality", role)) - {MISSING}:
                 yield symbol, self._new(symbol, self._qualities(symbol, tags))
-        for role in ("subject", "object") if "CC" in example.tags() else ():
+        for role in ROLES if "CC" in example.tags() else ():
             yield from self._partners(role)
 
     def _partners(self, role: str) -> Iterator[tuple[int, list[Piece]]]:

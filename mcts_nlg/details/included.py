@@ -2,7 +2,7 @@
 
 from gvae.syntax.tree import Tree
 from mcts_nlg.content.words import is_adjective, is_adverb
-from mcts_nlg.details.additions import Occasion, closed_kinds
+from mcts_nlg.details.additions import ROLES, Occasion, closed_kinds
 from mcts_nlg.english import closed, lexicon
 from mcts_nlg.english.auxiliaries import VERB_TAGS, inflected
 from mcts_nlg.english.leaves import Nodes, leaf, node
@@ -29,7 +29,7 @@ def add_included(rules: RuleList, occasion: Occasion, word: str, is_placed: bool
     if lower in closed.TIME_ADVERBS or is_adverb(lower):
         add(occasion.targets("adverb"), (leaf("RB", word),))
     elif word.islower() and is_adjective(lower):
-        for role in ("subject", "object"):
+        for role in ROLES:
             if "adjective" not in closed_kinds(occasion.entity(role)):
                 is_doubtful = role == "object" and lower not in closed.COLOURS
                 add(occasion.targets("quality", role), (leaf("JJ", word),), _ADJECTIVE_WEIGHT, is_doubtful)

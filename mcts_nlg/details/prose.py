@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from gvae.syntax.tree import Tree
-from mcts_nlg.details.additions import Occasion, closed_kinds
+from mcts_nlg.details.additions import ROLES, Occasion, closed_kinds
 from mcts_nlg.english import frames, lexicon, usage
 from mcts_nlg.english.leaves import leaf, node, words_of
 from mcts_nlg.search import tokens
@@ -45,7 +45,7 @@ def _fixes_sense(table: str, key: str, words: str, count: int) -> bool:
 
 def _hosts(occasion: Occasion) -> Iterator[tuple[str, tuple[int, int], str]]:
     event = occasion.event
-    for role in ("subject", "object"):
+    for role in ROLES:
         entity = occasion.entity(role)
         if (
             entity

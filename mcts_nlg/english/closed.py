@@ -165,9 +165,8 @@ COUNTED_IN_PAIRS = set(
     "leggings overalls pajamas pyjamas".split()
 )
 ALWAYS_PLURAL = COUNTED_IN_PAIRS | set("belongings surroundings earnings outskirts fries cattle personnel".split())
-TIME_ADVERBS = set(
-    "today yesterday tonight tomorrow outside outdoors indoors again together alone here early late".split()
-)
+DAY_WORDS = {"yesterday", "today", "tonight", "tomorrow"}
+TIME_ADVERBS = DAY_WORDS | set("outside outdoors indoors again together alone here early late".split())
 SET_OFF_ADVERBS = set("however nevertheless moreover furthermore yes no well indeed otherwise".split())
 LINKING_WORDS = {"and", "or", "but", "while", "because", "if", "there", *QUESTION_WORDS}
 FUNCTION_WORDS = {*PREPOSITIONS, *NEGATIONS, *AUXILIARIES, *DETERMINERS, *PRONOUNS, *NUMERALS, *LINKING_WORDS}
