@@ -71,8 +71,9 @@ def _stamp(package: str) -> bytes:
 
 
 def inner(function: Function, allocates: bool = True) -> Function:
-    """Compile a function that only kernels call. It needs no Python entry, which halves its compile time."""
-    return cast(Function, njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=allocates)(function))
+    """Compile a function into the kernels that call it. It needs no Python entry, which halves its compile time."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": True, "_nrt": allocates}
+    return cast(Function, njit(**options)(function))
 
 
 def lean_kernel(function: Function) -> Function:

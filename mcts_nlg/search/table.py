@@ -30,15 +30,21 @@ def build_table(keys: np.ndarray, values: np.ndarray) -> np.ndarray:
 
 
 @lean_inner
+def multiply_add(a: int, b: int, c: int) -> int:
+    """Return a * b + c modulo 2^64. The compiler may assume that signed numbers never overflow, so these are not."""
+    return np.int64(np.uint64(a) * np.uint64(b) + np.uint64(c))  # type: ignore[return-value]
+
+
+@lean_inner
 def mix(state: int, value: int) -> int:
     """Fold `value` into a 64-bit hash."""
-    state = (state ^ value) * _MIX
+    state = multiply_add(state ^ value, _MIX, 0)
     return state ^ (state >> 29)
 
 
 @lean_inner
 def _slot(table: np.ndarray, key: int) -> int:
-    slot = ((key ^ (key >> 31)) * _MIX >> 32) & (len(table) - 1)
+    slot = (multiply_add(key ^ (key >> 31), _MIX, 0) >> 32) & (len(table) - 1)
     while table[slot, 0] != key and table[slot, 0] != 0:
         slot = (slot + 1) & (len(table) - 1)
     return slot

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gvae.syntax.kernel import lean_inner, lean_kernel
+from mcts_nlg.search.table import multiply_add
 
 ROOT_NODE = 0
 NO_NODE = -1
@@ -34,7 +35,7 @@ def new_search_tree(capacity: int, n_terms: int, seed: int) -> SearchTree:
 @lean_inner
 def uniform(search_tree: SearchTree) -> float:
     """Return a number in [0, 1), from Knuth's 64-bit linear congruential generator."""
-    search_tree.state[1] = search_tree.state[1] * 6364136223846793005 + 1442695040888963407
+    search_tree.state[1] = multiply_add(search_tree.state[1], 6364136223846793005, 1442695040888963407)
     return ((search_tree.state[1] >> 33) & 0x7FFFFFFF) / 0x80000000
 
 
