@@ -55,7 +55,12 @@ class Tree(NamedTuple):
             stack += node.children[::-1]
 
     def leaves(self) -> list["Tree"]:
-        return [node for node in self.nodes() if node.word is not None]
+        if self.word is not None:
+            return [self]
+        found = []
+        for child in self.children:
+            found += [child] if child.word is not None else child.leaves()
+        return found
 
     def tags(self) -> list[str]:
         return [leaf.label for leaf in self.leaves()]

@@ -15,6 +15,8 @@ from mcts_nlg.stored.model import Model, most_specific
 
 _OWNER = re.compile(r"(.+?)('s|(?<=s)')")
 _COUNTED = re.compile(r"(.*\S)\s*#(\d{1,3})")  # "dog#2"
+_NO_MODIFIERS = closed.FUNCTION_WORDS - closed.NUMERALS - closed.CONJUNCTIONS
+_NO_HEADS = closed.FUNCTION_WORDS - {"can", "will", "might", "being"}
 _LEAST_CAPTION_USES = 5  # of "iphone", for "iPhone" to be a common noun
 
 
@@ -256,18 +258,19 @@ def _modifier(word: str) -> Nodes:
 
 def _check_nominal(text: str, modifiers: list[str], head: str) -> None:
     """Refuse what cannot be a noun phrase, such as "quickly" or "the dog barked"."""
-    stray = [word for word in modifiers if word in closed.FUNCTION_WORDS - closed.NUMERALS - closed.CONJUNCTIONS]
+    stray = [word for word in modifiers if word in _NO_MODIFIERS]
     stray = [word for word in stray if not usage.main_class(word) or word in closed.PRONOUNS or word in closed.BE_FORMS]
-    is_noun = is_noun_like(head) and head not in closed.FUNCTION_WORDS - {"can", "will", "might", "being"}
+    is_noun = is_noun_like(head) and head not in _NO_HEADS
     if stray or not is_noun or not any(map(str.isalnum, head)):
         raise InputError(f"Cannot read {quote(text)} as a noun phrase. End it in a noun, or put it in double quotes.")
 
 
 def _is_gerund_clause(words: list[str]) -> bool:
     """Is this "eating the cake", rather than "dining table"?"""
+    if len(words) < 2 or words[1] == "of":
+        return False
     verb = lexicon.read_verb(words[0].lower())[0]
-    is_gerund = words[0].lower() == verb.ing and lexicon.has("verb", verb.base) and len(words) > 1
-    if not is_gerund or words[1] == "of":
+    if words[0].lower() != verb.ing or not lexicon.has("verb", verb.base):
         return False
     takes_object = words[1] in closed.DETERMINERS or words[1] in closed.PRONOUNS
     return takes_object or (usage.main_class(words[0].lower()) == "verb" and is_link_start(words[1:]))

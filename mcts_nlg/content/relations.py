@@ -55,8 +55,8 @@ def relation_noun(words: list[str], expects_relations: bool, is_known_verb: bool
     if expects_relations and len(words) == 2 and _is_participle(last) and can_be(first, "noun", _NOUN_SHARE):
         return words[::-1]  # `awardReceived` is the received award.
     if not expects_relations:  # A noun that is no verb can mean nothing else.
-        is_noun = can_be(last, "noun", 0) and not can_be(first, "verb", 0) and not can_be(last, "verb", 0)
-        return words if is_noun and not is_known_verb else []
+        is_verb = is_known_verb or can_be(first, "verb", 0) or can_be(last, "verb", 0)
+        return words if not is_verb and can_be(last, "noun", 0) else []
     verb = lexicon.read_verb(last)[-1]
     is_inflected = last in (verb.past, verb.participle) and last != verb.base and usage.main_class(last) != "noun"
     if len(words) == 1 and (is_inflected or (can_be(last, "verb", 0) and not can_be(last, "noun", _NOUN_SHARE))):

@@ -17,7 +17,7 @@ def is_time(words: list[str]) -> bool:
 
 
 def is_ongoing(word: str) -> bool:
-    return word == lexicon.read_verb(word)[0].ing and can_be(word, "verb", 0)
+    return word.endswith("ing") and word == lexicon.read_verb(word)[0].ing and can_be(word, "verb", 0)
 
 
 def can_be_participle(word: str) -> bool:

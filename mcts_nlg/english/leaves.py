@@ -23,7 +23,7 @@ def plain(word: str | None) -> str:
 
 
 def words_of(nodes: Iterable[Tree]) -> list[str]:
-    return [plain(each.word) for tree in nodes for each in tree.leaves()]
+    return [plain(each.word) for tree in nodes for each in tree.leaves()] if nodes else []
 
 
 def spaced(words: Iterable[str]) -> str:

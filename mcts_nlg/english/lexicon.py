@@ -14,6 +14,7 @@ BUNDLED_LEXICON = Path(__file__).resolve().parents[1] / "bundled" / "lexicon"
 PEOPLE = ("person", "people")
 ANIMATE = (*PEOPLE, "animal")
 _CACHED = 1 << 16
+_NEVER_AFTER_AN = set("bcdgjkpqtvwz")  # These letters start with a consonant even when they are spelt out.
 
 
 class Noun(NamedTuple):
@@ -156,6 +157,8 @@ def read_verb(word: str) -> tuple[Verb, ...]:
 @functools.lru_cache(_CACHED)
 def takes_an(word: str) -> bool:
     """Return whether `word` starts with a vowel sound."""
+    if word[:1] in _NEVER_AFTER_AN:
+        return False
     for spelt in (word.lower(), word.lower().split("-")[0]):
         if fields := entry("sound", spelt):
             return fields[0] == "an"

@@ -100,22 +100,24 @@ class NounSlots:
     ) -> list[Filler]:
         """`setting` is one of those of `Nominal.setting`, or owned if an owner stands before it."""
         entity, events = self._entities[place], [self._events[event] for event in attributes]
-        is_definite = words_of(entity.determiner) == ["the"] or setting == "known"
-        if count := next((self._numeral(event, entity) for event in events if event.role == "count"), ()):
+        typed = words_of(entity.determiner)
+        is_definite = typed == ["the"] or setting == "known"
+        if counts := [event for event in events if event.role == "count"]:
+            count = self._numeral(counts[0], entity)
             has_the = is_definite and setting not in ("owned", "new") and len(count) == 1
             return [Filler(self._given((_THE, *count) if has_the else count))]
         if setting == "owned":
             return [Filler([])]
-        has_plain_article = set(words_of(entity.determiner)) <= {"a", "the"}
-        if entity.other_than is not None and has_plain_article and self._looks_same(entity.other_than, events):
+        if entity.other_than is not None and set(typed) <= {"a", "the"} and self._looks_same(entity.other_than, events):
             return self._another(entity.other_than, number, is_definite, setting)
         if not entity.chooses_determiner:
             is_fit = setting != "new" or _is_indefinite(entity.determiner)
-            is_article = words_of(entity.determiner) == ["a"] and not self._customs.event_of(place).is_read
+            is_article = typed == ["a"] and not self._customs.event_of(place).is_read
             return [Filler(self._speller.tokens(entity.determiner, 0 if is_article else GIVEN))] if is_fit else []
-        if entity.words[1:] and entity.words[0].word == "own":
+        first = words_of(entity.words[:-1][:1])
+        if first == ["own"]:
             return self._own(place, subject_number)
-        before = [*words_of(entity.words)[:-1][:1], *(event.phrases[0].text for event in events if event.phrases)]
+        before = first + [event.phrases[0].text for event in events if event.phrases]
         if setting == "known" or _singles_out(before, entity):
             return [Filler(self._speller.tokens([_THE]))]
         return self._chosen(place, number, subject_number, setting)
@@ -253,9 +255,10 @@ def _orders(groups: list[Nodes], model: Model) -> list[Nodes]:
 
 def _singles_out(modifiers: list[str], entity: Entity) -> bool:
     """Do they call for "the", as in "the same paint"? "First aid" and "other dogs" do not."""
+    if closed.SINGLING.isdisjoint(modifiers):
+        return False
     words = words_of(entity.words)
-    is_whole = lexicon.has("compound", " ".join(words)) or (entity.is_plural and words[0] == "other")
-    return not is_whole and not closed.SINGLING.isdisjoint(modifiers)
+    return not (lexicon.has("compound", " ".join(words)) or (entity.is_plural and words[0] == "other"))
 
 
 def _is_indefinite(determiner: Nodes) -> bool:

@@ -15,6 +15,7 @@ from mcts_nlg.stored.model import Model
 _N_SHARED = 160  # The first spellings that the model lacks are the grammar's own, which all requests share.
 _JOINED = re.compile(f" {JOINER}|{JOINER} ?")
 _NEEDLESS_COMMA = re.compile(r" \(, ,\)(?=\)* \([,.] )")  # after "Ann, who left" at the end of a phrase
+_BEFORE_CAPITAL = f" \"'“‘([{JOINER}"
 _MARKS = ("POS", ",", ".")
 
 
@@ -67,9 +68,9 @@ class Speller:
 
     def shared_tokens(self, nodes: Nodes) -> list[int]:
         """Spell the grammar's own words, whose tokens hold for every request."""
-        if nodes not in self._runs:
-            self._runs[nodes] = self.tokens(nodes, is_shared=True)
-        return self._runs[nodes]
+        if (run := self._runs.get(nodes)) is None:
+            run = self._runs[nodes] = self.tokens(nodes, is_shared=True)
+        return run
 
     def literal(self, item: str) -> int:
         """Return the token of a bracket or a tagged word, as the grammar files write it."""
@@ -102,7 +103,9 @@ class Speller:
         """Return the text and the bracketed tree of a finished derivation."""
         known = self._pieces.get
         pieces = [known(token) or self._piece(token) for token in run]
-        first = next(place for place, piece in enumerate(pieces) if piece[0].strip(f" \"'“‘([{JOINER}"))
+        first = 0
+        while not pieces[first][0].strip(_BEFORE_CAPITAL):
+            first += 1
         word = self.spelling(run[first])
         if word.islower():  # "iPhone" stays as it is.
             pieces[first] = _leaf(run[first], word[0].title() + word[1:])

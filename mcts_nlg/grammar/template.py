@@ -18,7 +18,7 @@ class Template(NamedTuple):
     rules: Rules  # with the weights that the files give
     names: list[tuple[str, ...]]  # the written rules behind each rule
     habits: list[Symbol]  # what each request is asked for a factor
-    habits_of_rules: np.ndarray  # int64 [rules, most habits]: places in `habits`, padded with its length
+    habits_of_rules: np.ndarray  # int64 [most habits, rules]: places in `habits`, padded with its length
     slots: dict[Symbol, int]  # the symbols that the content's words fill; a symbol among their arguments is a token
     details: dict[Symbol, int]  # those that added words fill
 
@@ -124,9 +124,9 @@ class _Expansion:
                 rules.add(number, [token(item) for item in rule.right], rule.weight, rule.marks)
                 kept.append(rule)
         used = {habit: place for place, habit in enumerate(sorted({h for rule in kept for h in rule.habits}))}
-        table = np.full((len(kept), max((len(rule.habits) for rule in kept), default=0)), len(used))
-        for row, rule in zip(table, kept, strict=True):
-            row[: len(rule.habits)] = [used[habit] for habit in rule.habits]
+        table = np.full((max((len(rule.habits) for rule in kept), default=0), len(kept)), len(used))
+        for column, rule in zip(table.T, kept, strict=True):
+            column[: len(rule.habits)] = [used[habit] for habit in rule.habits]
         habits = [habit for habit, place in self._habits.items() if place in used]
         return Template(rules.arrays(len(numbers)), [rule.names for rule in kept], habits, table, slots, details)
 

@@ -75,7 +75,7 @@ def clean_part(part: object) -> str:
 
 
 def _is_list(value: object) -> bool:
-    return isinstance(value, Sequence) and not isinstance(value, str | bytes)
+    return not isinstance(value, (str, bytes)) and isinstance(value, Sequence)
 
 
 def _fact(parts: Sequence[object], depth: int) -> Fact:

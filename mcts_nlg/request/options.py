@@ -160,6 +160,8 @@ def _items(text: str) -> list[str]:
 
 def _whole(low: int, high: int) -> Callable[[str, Any], int]:
     def read(name: str, value: Any) -> int:
+        if type(value) is int and low <= value <= high:
+            return value
         # Spreadsheets save whole numbers as 2.0 or 2E+00.
         is_number = re.fullmatch(r"[-+]?[0-9]{1,30}(\.[0-9]*)?([eE][-+]?[0-9]{1,2})?", text := str(value)[:80].strip())
         if not is_number or not low <= Decimal(text) <= high or Decimal(text) % 1:

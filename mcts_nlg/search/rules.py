@@ -23,7 +23,7 @@ class Rules(NamedTuple):
         return self.tokens[self.heads[rule, FIRST] : self.heads[rule, END]].tolist()
 
     def without(self, marks: int) -> "Rules":
-        return self._replace(weights=np.where(self.heads[:, MARKS] & marks, 0, self.weights))
+        return Rules(self.heads, self.weights * (self.heads[:, MARKS] & marks == 0), self.tokens, self.n_symbols)
 
 
 def join(*parts: Rules) -> Rules:

@@ -27,6 +27,7 @@ _ROOM_FOR_A_DETAIL = 2  # The first words above the least length earn `word_bonu
 _BONUS_IN_DRAWS = 4
 # Where nothing is added, the rules' weights are the whole score, so a few sharp draws find the best.
 _FIXED_SHARE, _FIXED_SHARPNESS = 1 / 2, 1.5
+_ADDED_OR_SILENT = tokens.ADDED | tokens.SILENT
 
 
 class Found(NamedTuple):
@@ -40,13 +41,9 @@ class Found(NamedTuple):
 
     def sentence(self, row: int, score: float) -> Sentence:
         run, speller = self.search.candidates.run(row), self.plan.speller
-        features = marks.features(int(self.search.candidates.notes[row, ALL_MARKS]))
-        added = (
-            speller.words(token for token in run if token & tokens.ADDED and not token & tokens.SILENT)
-            if self.plan.adds
-            else []
-        )
-        return Sentence(*speller.write(run), round(score, 4), features, added=added)
+        features = marks.features(self.search.candidates.notes.item(row, ALL_MARKS))
+        added = speller.words([token for token in run if token & _ADDED_OR_SILENT == tokens.ADDED])
+        return Sentence(*speller.write(run), round(score, 4), features, added=added if self.plan.adds else [])
 
 
 class Writer:
@@ -104,7 +101,8 @@ class Writer:
         by_length = np.zeros(len(lengths))
         if request.length and request.limits_length and plan.adds:
             room = min(_ROOM_FOR_A_DETAIL, request.length[1] - request.length[0])
-            by_length = settings.word_bonus * ((np.arange(len(lengths)) - request.length[0]).clip(0, room) - room)
+            lacking = [min(room, max(0, request.length[0] + room - length)) for length in range(len(lengths))]
+            by_length = -settings.word_bonus * np.array(lacking)
         trigrams = model.prose_table if plan.adds and not plan.customs.is_pictured else model.table
         fluency = Fluency(model.table, trigrams, articles, reads_trigrams, float(settings.rule_weight), by_length)
         sharpness = settings.sharpness * (1 if reads_trigrams else _FIXED_SHARPNESS) / (1 + request.temperature)

@@ -94,8 +94,8 @@ class Planner:
             fillers = getattr(slots, slot.name)(*slot.arguments)
             for filler in style.pin(customs, speller, slot, fillers) if style.pin else fillers:
                 own.add(symbol, filler.tokens, filler.weight, filler.marks, 0, 0, filler.refers)
-        factors = np.array([*(getattr(habits, name)(*arguments) for name, arguments in template.habits), 1])
-        written = template.rules._replace(weights=template.rules.weights * factors[template.habits_of_rules].prod(1))
+        factors = np.array([getattr(habits, name)(*arguments) for name, arguments in template.habits] + [1.0])
+        written = template.rules._replace(weights=template.rules.weights * factors[template.habits_of_rules].prod(0))
         added = self._added(
             request, style, Occasion(customs, speller, wishes.mains[0], template.details), own, is_called_for
         )
