@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, nn
 
+from gvae.parsing.recurrence import read_alone
+
 N_WIDTHS = 24
 
 
@@ -50,9 +52,10 @@ class SpanNetwork(nn.Module):
         features = nn.functional.embedding_bag(tokens[..., 1:].flatten(0, 1), self.features, mode="sum")
         words = nn.functional.embedding(tokens[..., 0], self.words)
         states = torch.cat([words, features.view(*words.shape[:2], -1)], -1).to(dtype)
+        is_alone = states.shape[1] == 1 and states.is_cpu and torch.is_inference_mode_enabled()
         with torch.autocast(tokens.device.type, dtype, enabled=dtype != torch.float32):
             for depth, layer in enumerate(self.layers):
-                outputs = layer(self._drop(states))[0]
+                outputs = read_alone(layer, states) if is_alone else layer(self._drop(states))[0]
                 states = states + outputs if self.shortcuts and depth else outputs
             states = self._drop(states)
             return self.tags(states[1:-1]), self._label_logits(states)

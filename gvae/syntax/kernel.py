@@ -37,9 +37,9 @@ class _CompileNotice(event.Listener):
 event.register("numba:compile", _CompileNotice())
 
 
-def kernel(function: Function, allocates: bool = True) -> Function:
+def kernel(function: Function, allocates: bool = True, **options: Any) -> Function:
     """Compile `function` on first use and cache it, in the user's cache folder if the install is read-only."""
-    compiled: Any = njit(no_cfunc_wrapper=True, _nrt=allocates)(function)
+    compiled: Any = njit(no_cfunc_wrapper=True, _nrt=allocates, **options)(function)
     if compiled is not function:  # NUMBA_DISABLE_JIT gives the function back as it is.
         with suppress(RuntimeError):  # No folder can be written, so each run compiles for itself.
             compiled.enable_caching()
@@ -79,6 +79,11 @@ def inner(function: Function, allocates: bool = True) -> Function:
 def lean_kernel(function: Function) -> Function:
     """Like `kernel`, for code that makes no array. It skips reference counting, so it compiles and runs faster."""
     return kernel(function, allocates=False)
+
+
+def summing_kernel(function: Function) -> Function:
+    """Like `lean_kernel`, for code that may add floats in any order, and so several at a time."""
+    return kernel(function, allocates=False, fastmath={"reassoc", "contract"}, error_model="numpy")
 
 
 def lean_inner(function: Function) -> Function:

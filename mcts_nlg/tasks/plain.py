@@ -51,8 +51,11 @@ class Writer:
         self.planner, self.settings = Planner(model, Reader(model, parse, self._says_again)), settings
 
     def _says_again(self, content: Content, text: str) -> bool:
-        """With no option set, is the best sentence for a text's content that very text?"""
-        request = Request((), n=1, content=content)
+        """With nothing changed, is the best sentence for a text's content that very text?"""
+        main = content.events[content.main or 0]
+        phrases = tuple(phrase._replace(other_places=()) for phrase in main.phrases)
+        staying = main._replace(phrases=phrases, voice="passive" if "passive" in main.had else "active")
+        request = Request((), n=1, content=content.with_event(content.main or 0, staying))
         plan = self.planner.plan(request, Style())
         found = self.search(plan, request, widest(plan), is_narrow=True)
         return [_letters(sentence.text) for sentence in found.sentences()] == [_letters(text)]
