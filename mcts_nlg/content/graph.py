@@ -108,6 +108,11 @@ class Event(NamedTuple):
     def is_copula(self) -> bool:
         return self.verb.base == "be"
 
+    @property
+    def read_subject(self) -> int | None:
+        """The subject that it had in its text."""
+        return self.object if "passive" in self.had else self.agent
+
     def having(self, *constructions: str) -> "Event":
         return self._replace(had=self.had.union(constructions))
 

@@ -30,7 +30,7 @@ def obstacles_of(event: Event, entities: Sequence[Entity]) -> Iterator[tuple[str
         yield "voice=active", "its passive cannot be told from an adjective"
     if not is_passive and any(phrase.text.lower() in closed.REFLEXIVES for phrase in event.phrases):
         yield "voice=passive", "its reflexive belongs to its subject"
-    subject = event.object if is_passive else event.agent
+    subject = event.read_subject
     if subject is not None and entities[subject].text.lower() == "it" and any(map(_is_that_clause, event.phrases)):
         yield other_voice, "'it' only stands for the clause that follows"
     if is_passive and event.agent is not None and subject is not None:

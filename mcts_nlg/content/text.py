@@ -7,7 +7,7 @@ from gvae.syntax.tree import Tree
 from mcts_nlg.content import main_clauses
 from mcts_nlg.content.complements import Complements
 from mcts_nlg.content.graph import Content, Entity, Event, Phrase
-from mcts_nlg.content.layout import Layout, Unreadable, lay_out
+from mcts_nlg.content.layout import Layout, Unreadable, is_verb, lay_out
 from mcts_nlg.content.obstacles import has_lost_verb, obstacles_of
 from mcts_nlg.content.repairs import repaired
 from mcts_nlg.content.tree_nouns import entity_of
@@ -16,10 +16,32 @@ from mcts_nlg.english import closed
 from mcts_nlg.english.leaves import Nodes, leaf, node, plain, text_of, words_of
 from mcts_nlg.english.pronouns import called
 
+_IT = node("NP", leaf("PRP", "it"))
+
 
 def read_tree(top: Tree, closing: str, is_deep: bool) -> Content:
     """Only if `is_deep` are relative clauses and reported clauses read as facts, and phrases as links with nouns."""
     return _TreeReader(is_deep).read(repaired(main_clauses.uncapitalised(top)), closing)
+
+
+def read_predicate(phrase: Tree) -> Content:
+    """Read a verb phrase with no subject of its own, such as "riding a horse", as what is said of "it"."""
+    return _TreeReader(False).read_predicate(repaired(phrase))
+
+
+def is_participle(phrase: Tree) -> bool:
+    return next((each.label for each in phrase.leaves() if is_verb(each)), "") in ("VBG", "VBN")
+
+
+def _laid_out_after_be(participle: Tree) -> Layout:
+    layout = lay_out((node("VP", leaf("VBZ", "is"), participle),))
+    if not layout.auxiliaries:
+        raise Unreadable("its participle cannot be taken apart")
+    return layout
+
+
+def _untensed(event: Event) -> Event:
+    return event._replace(tense="", aspect="simple" if "passive" in event.had else "")
 
 
 class _TreeReader:
@@ -50,16 +72,23 @@ class _TreeReader:
             raise Unreadable("it has a question mark, but not the order of a question")
         if form == "question" and "?" not in closing and words_of([top])[0] in closed.NEGATIVE_WORDS | {"never"}:
             raise Unreadable("its verb stands before its subject")
+        return self._content(main, form)._replace(closing=closing or ("?" if form == "question" else "."))
+
+    def read_predicate(self, phrase: Tree) -> Content:
+        is_untensed = is_participle(phrase)
+        main = self._clause(_laid_out_after_be(phrase) if is_untensed else lay_out((phrase,)), subject=self.entity(_IT))
+        self._events = [_untensed(event) if is_untensed else event for event in self._events]
+        return self._content(main, "fragment" if is_untensed else "sentence")
+
+    def _content(self, main: int, form: str) -> Content:
         facts = (main, *sorted(place for place in self._facts if place != main))
-        content = Content(tuple(self.entities), tuple(self._events), facts, main, form)
-        closing = closing or ("?" if form == "question" else ".")
-        return content._replace(closing=closing, focus=self._focus, obstacles=tuple(self._obstacles))
+        graph = tuple(self.entities), tuple(self._events), facts
+        return Content(*graph, main, form, focus=self._focus, obstacles=tuple(self._obstacles))
 
     def _note_tag(self, place: int, pronoun: str) -> None:
         """The tag of "The chef left, didn't she?" also says who the chef is."""
         event = self._events[place] = self._events[place].having("tag-question")
-        subject = event.object if "passive" in event.had else event.agent
-        if subject is not None:
+        if (subject := event.read_subject) is not None:
             entity = self.entities[subject]
             self.entities[subject] = entity._replace(noun=called(entity.noun, pronoun))
 
@@ -156,7 +185,7 @@ class _TreeReader:
             layout = lay_out(clause.children[-1].children)
             had = ["object-relative" if layout.subject else "subject-relative", *([] if word else ["that-omission"])]
         elif first.label in ("VBG", "VBN") and plain(first.word) not in ("being", "having"):
-            layout = lay_out((node("VP", leaf("VBZ", "is"), clause),))
+            layout = _laid_out_after_be(clause)
             had = ["participle" if first.label == "VBG" else "reduced-relative"]
         else:
             raise Unreadable("its participle cannot be taken apart")
@@ -165,9 +194,7 @@ class _TreeReader:
             raise Unreadable("its relative clause cannot be taken apart")
         place = self._clause(layout, gap=host)
         event = self._events[place].having(*had, *["commas"] * has_commas)._replace(relative_word=word)
-        if clause.label == "VP":
-            event = event._replace(tense="", aspect="simple" if "passive" in event.had else "")
-        self._events[place] = event
+        self._events[place] = _untensed(event) if clause.label == "VP" else event
         self._facts.append(place)
 
     def with_nested(self, event: Event, clause: Tree) -> Event | None:

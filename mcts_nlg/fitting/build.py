@@ -15,7 +15,7 @@ from mcts_nlg.english import lexicon
 from mcts_nlg.fitting.habits import Habits, term_of
 from mcts_nlg.fitting.mentions import Mention, is_noun, mention, trim, word
 from mcts_nlg.fitting.phrases import Group, PhraseCounts
-from mcts_nlg.fitting.scenes import SceneReader
+from mcts_nlg.fitting.scenes import Scenes
 from mcts_nlg.fitting.trigrams import fit_trigrams
 from mcts_nlg.fitting.vocabulary import Vocabulary
 from mcts_nlg.fitting.wordings import sound_wordings
@@ -37,7 +37,7 @@ def fit_generator(trees: Callable[[], Iterable[Tree]], prose: Iterable[Tree] = (
             raise InputError("These trees have no words. Fit on trees with words, such as gvae.prepare writes.")
         n_first[word(first)] += 1
         spellings.update(leaf.word or "" for leaf in rest)
-        habits.add(tree, SceneReader(tree).scenes, _nouns(tree))
+        habits.add(tree, Scenes(tree).scenes, _nouns(tree))
     if habits.n_clauses < MIN_CLAUSES:
         raise InputError(
             f"Only {habits.n_clauses} clauses with a subject, a verb and an object were found, and {MIN_CLAUSES} "
@@ -50,8 +50,8 @@ def fit_generator(trees: Callable[[], Iterable[Tree]], prose: Iterable[Tree] = (
     )
     for tree in trees():
         if not _is_misread(tree):
-            reader = SceneReader(tree)
-            phrases.add(reader.scenes, _nouns(tree), reader.participles)
+            found = Scenes(tree)
+            phrases.add(found.scenes, _nouns(tree), found.participles)
         sentences.append(vocabulary.encode(tree.leaves()))
     fitted = _Assembly(vocabulary, habits, phrases, fit_trigrams(sentences)).stored()
     general = [vocabulary.encode(leaves) for tree in prose if len(leaves := tree.leaves()) <= _LONGEST_PROSE]

@@ -4,11 +4,12 @@ import itertools
 from collections import Counter, defaultdict
 
 from gvae.syntax.tree import Tree
+from mcts_nlg.content.graph import Event
 from mcts_nlg.details.contexts import verb_term
 from mcts_nlg.english import closed, lexicon
-from mcts_nlg.fitting.mentions import Mention, is_noun, word
+from mcts_nlg.fitting.mentions import Mention, is_noun, lemma_of, word
 from mcts_nlg.fitting.phrases import Group, clauses, group_of, positions
-from mcts_nlg.fitting.scenes import Action, Scene, lemma_of
+from mcts_nlg.fitting.scenes import Action, Scene
 from mcts_nlg.stored.model import ROW_WIDTH, VerbUses
 
 _JOINED_SHARE = 0.4  # of the sentences that have both halves
@@ -39,12 +40,15 @@ class Habits:
         terms = {"", *filter(None, map(term_of, tree.leaves())), *(noun.names[-1] for noun in nouns)}
         self.pairs.update(itertools.combinations(sorted(terms), 2))
         self.pairs["", ""] += 1
-        subjects = {scene.subject for scene in scenes}
+        own = [scene for scene in scenes if not any(action.is_turned for action in scene.actions)]
+        subjects = {scene.subject for scene in own}
         for noun in nouns:
             self.with_of[noun.names[-1]] += noun.of is not None
             if noun not in subjects:  # Captions often drop a subject's article.
                 self._determiner("noun", noun)
-        for scene in scenes:
+        for scene, action in ((scene, action) for scene in scenes for action in scene.actions):
+            self._add_clauses(scene.subject, action)
+        for scene in own:
             self._determiner("subject", scene.subject)
             self.whereabouts.update((scene.subject.kind, group_of(phrase)) for phrase in positions(scene))
             for action in scene.actions:
@@ -62,7 +66,7 @@ class Habits:
 
     def _add_action(self, subject: Mention, action: Action) -> None:
         use = _use_of(action)
-        self.features.update(_features_of(action))
+        self.features.update(_features_of(action.event))
         self.rows["verb", (action.verb,)][_VERB_COLUMNS[use]] += 1
         self.rows["verb", (action.verb,)][_VERB_COLUMNS["by_many"]] += subject.plural or subject.kind == "people"
         if not action.nodes and action.is_simple and not action.is_passive:
@@ -72,6 +76,9 @@ class Habits:
         if action.attached and not action.nodes:
             row = self.rows["verb", (f"{action.verb} {action.attached[0].link}",)]
             row[_VERB_COLUMNS["passive" if action.is_passive else "preposition"]] += 1
+
+    def _add_clauses(self, subject: Mention, action: Action) -> None:
+        use = _use_of(action)
         for predicate, target, _ in clauses(action):
             if target:
                 self.n_clauses += 1
@@ -81,18 +88,12 @@ class Habits:
 
 
 def _use_of(action: Action) -> str:
-    if action.is_passive:
+    event = action.event
+    if "passive" in event.had:
         return "passive"
-    if action.tag == "VBG":
-        return "progressive" if action.auxiliaries else "participle"
-    return "simple"
+    return "participle" if not event.aspect else "progressive" if "progressive" in event.aspect else "simple"
 
 
-def _features_of(action: Action) -> list[str]:
+def _features_of(event: Event) -> list[str]:
     """Return the tense of a finite verb, and whether it is perfect."""
-    first = action.auxiliaries[0] if action.auxiliaries else ""
-    if not first and action.tag not in ("VBZ", "VBP", "VBD"):
-        return []
-    is_past = first in ("was", "were", "had", "did") or (not first and action.tag == "VBD")
-    tense = "future" if first == "will" else "past" if is_past else "present"
-    return [tense, *["perfect"] * (first in closed.HAVE_FORMS)]
+    return [event.tense, *["perfect"] * ("perfect" in event.aspect)] if event.tense else []

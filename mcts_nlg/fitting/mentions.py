@@ -34,6 +34,12 @@ def is_noun(node: Tree) -> bool:
     return node.label.startswith("NN")
 
 
+def lemma_of(verb: Tree) -> str:
+    if word(verb) in closed.BE_FORMS:
+        return "be"
+    return lexicon.read_verb(word(verb))[-1 if verb.label in ("VBD", "VBN") else 0].base
+
+
 def _is_layered(phrase: Tree) -> bool:
     """Is this NP another NP with something after it? A possessor does not count."""
     first = phrase.children[0]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from gvae.syntax.tree import Tree
 from mcts_nlg.english import closed, lexicon
 from mcts_nlg.fitting.lexicon.dictionaries import Line
-from mcts_nlg.fitting.mentions import word
+from mcts_nlg.fitting.mentions import lemma_of, word
 
 _LEAST_USES, _MOST_KEPT = 2, 8
 _LEAST_VERBS = 6  # A phrase that follows this many verbs is about the event, and completes none of them.
@@ -35,8 +35,8 @@ class Companions:
             self._tables["adjectives", lexicon.read_noun(word(noun))[0].singular][word(adjective)] += 1
 
     def _add_verb(self, nodes: tuple[Tree, ...]) -> None:
-        base, last = lexicon.read_verb(word(nodes[0]))[-1 if nodes[0].label in ("VBD", "VBN") else 0].base, nodes[-1]
-        if word(nodes[0]) in closed.BE_FORMS:
+        base, last = lemma_of(nodes[0]), nodes[-1]
+        if base == "be":
             return
         if last.label == "ADVP" and last.tags() == ["RB"] and last.text.endswith("ly"):
             self._tables["adverbs", base][last.text.lower()] += 1

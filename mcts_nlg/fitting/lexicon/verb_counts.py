@@ -7,7 +7,7 @@ from gvae.syntax.tree import Tree
 from mcts_nlg.english import closed, lexicon
 from mcts_nlg.english.frames import FrameCounts, LinkCounts
 from mcts_nlg.fitting.lexicon.dictionaries import Line
-from mcts_nlg.fitting.mentions import word
+from mcts_nlg.fitting.mentions import lemma_of, word
 
 _LEAST_USES = 3
 _LEAST_LINK_USES = 2
@@ -36,7 +36,7 @@ class VerbCounts:
     def _add_verb(self, head: Tree, following: tuple[Tree, ...], auxiliaries: tuple[str, ...], has_gap: bool) -> None:
         if word(head) in closed.BE_FORMS:
             return
-        base = lexicon.read_verb(word(head))[-1 if head.label in ("VBD", "VBN") else 0].base
+        base = lemma_of(head)
         after_be = bool(auxiliaries) and auxiliaries[-1] in closed.BE_FORMS
         is_passive = head.label == "VBN" and (after_be or not auxiliaries)
         particle = next((node.text.lower() for node in following if node.label == "PRT"), "")
