@@ -15,7 +15,8 @@ CORPORA = "wordnet omw-1.4 cmudict names masc_tagged state_union inaugural guten
 
 
 def main(settings: Settings) -> None:
-    from mcts_nlg.fitting.lexicon.build import build_lexicon  # Loads NLTK, which --help does not need.
+    from mcts_nlg.fitting.lexicon.build import build_lexicon  # These load NLTK and torch, which --help does not need.
+    from mcts_nlg.fitting.lexicon.language_model import LanguageModel
 
     if not settings.output:
         raise InputError("Name the folder to write, as output=my_lexicon.")
@@ -23,8 +24,11 @@ def main(settings: Settings) -> None:
         raise InputError("Name a treebank of general prose, as prose=my_trees.tsv. The verbs' frames come from it.")
     check_vacant(settings.output, settings.overwrite)
     captions = progress(read_trees(settings.captions) if settings.captions else (), "trees")
+    model = LanguageModel(settings.model)
     try:
-        lines = build_lexicon(settings.path or "", lambda: progress(read_trees(settings.prose), "trees"), captions)
+        lines = build_lexicon(
+            settings.path or "", lambda: progress(read_trees(settings.prose), "trees"), captions, model
+        )
     except LookupError:
         raise InputError(f"NLTK data is missing. Get it with: python -m nltk.downloader {CORPORA}") from None
     save_folder(settings.output, "lexicon", {}, {"entries": pack_lines(lines)})

@@ -2,14 +2,14 @@
 
 from gvae.syntax.tree import Tree
 from mcts_nlg.content.tree_phrases import is_time, kind_of
-from mcts_nlg.english import frames, lexicon
+from mcts_nlg.english import closed, frames, lexicon
 from mcts_nlg.english.leaves import node, plain, words_of
 
 _VERB_ODDS = 8  # how much more a verb must draw a preposition than a noun does, to take the phrase from it
 _LEAST_LINKS = 3
 _SELECTED = 0.1  # of its uses, for a verb to claim a clause after its object
 _NEEDED = 0.15  # of its uses with an object
-_EITHER_WAY = ("in", "at", "on", "from", "for", "around", "near", "about", "with", "against", "via", "to")
+_EITHER_WAY = set("in at on from for around near about with against via to across over under".split())
 
 
 def lifted(phrase: Tree, verb: str) -> list[Tree]:
@@ -52,6 +52,8 @@ def _suits_verb(noun: Tree, phrase: Tree, verb: str) -> bool:
         return is_time(phrase) or is_new_noun or frames.share(verb, "object_adjective") > _SELECTED
     if phrase.label in ("S", "SBAR") and link == "to":  # "required voters to show"
         return frames.share(verb, "object_to") > _SELECTED
+    if link in closed.LINKING_PARTICIPLES or (phrase.label == "SBAR" and _is_adverbial(phrase)):
+        return True
     if phrase.label == "SBAR":  # "told them that"
         return not phrase.children[0].label.startswith("WH") and frames.share(verb, "object_that") > _SELECTED
     if phrase.label != "PP" or link == "by":
@@ -68,6 +70,12 @@ def _suits_verb(noun: Tree, phrase: Tree, verb: str) -> bool:
         sum(lexicon.class_counts(word)) + 1 / verb_share if verb_share else 1
     )
     return n_after_verb >= _LEAST_LINKS and verb_share > _VERB_ODDS * noun_share
+
+
+def _is_adverbial(clause: Tree) -> bool:
+    """Does a word such as "because" open it? A clause with "as" or "before" may compare, or date its noun."""
+    opener = clause.children[0]
+    return opener.label == "IN" and plain(opener.word) in closed.SUBORDINATORS.keys() - closed.PREPOSITIONS
 
 
 def _passive_share(verb: str, link: str) -> float:
@@ -92,9 +100,9 @@ def reattached(clause: Tree) -> Tree | None:
     if noun.children[1:] and noun.children[0].label == "NP" and _is_doubtful(noun.children[0], noun.children[-1]):
         is_lifted = len(lifted_from_agent(children[place], verb) if link else lifted(noun, verb)) > 1
         core = node("NP", *noun.children[:-1]) if noun.children[2:] else noun.children[0]
-        noun, rest = (_kept_whole(noun), rest) if is_lifted else (core, [noun.children[-1], *rest])
+        noun, rest = (kept_whole(noun), rest) if is_lifted else (core, [noun.children[-1], *rest])
     elif rest and _is_doubtful(noun, rest[0]) and (link or not _is_selected(rest[0], verb)):
-        noun, rest = _kept_whole(node("NP", noun, rest[0])), rest[1:]
+        noun, rest = kept_whole(node("NP", noun, rest[0])), rest[1:]
     else:
         return None
     return Tree("VP", (*children[:place], node("PP", *link, noun) if link else noun, *rest))
@@ -103,14 +111,20 @@ def reattached(clause: Tree) -> Tree | None:
 def _is_selected(phrase: Tree, verb: str) -> bool:
     """Does the verb need this preposition after its object, as "put" needs "on"?"""
     counts = frames.frame_counts(verb)
+    if phrase.label == "S":
+        return frames.share(verb, "object_to") > _SELECTED
     return frames.link_counts(verb, words_of([phrase])[0]).after_object > _NEEDED * counts.object
 
 
-def _kept_whole(noun: Tree) -> Tree:
+def kept_whole(noun: Tree) -> Tree:
     """Nothing is lifted out of a phrase with one child."""
     return node("NP", noun)
 
 
 def _is_doubtful(noun: Tree, phrase: Tree) -> bool:
-    is_open = phrase.label == "PP" and words_of([phrase])[0] in _EITHER_WAY and kind_of(phrase) != "time"
-    return is_open and noun.leaves()[-1].label in ("NN", "NNS")
+    """An infinitive or a time may belong to a noun that names no thing: "a plan to leave", "a goal in the last minute"."""
+    head, link = noun.leaves()[-1], words_of([phrase])[0]
+    if head.label not in ("NN", "NNS") or link not in _EITHER_WAY:
+        return False
+    is_abstract = lexicon.read_noun(plain(head.word))[0].kind == "other"
+    return is_abstract if phrase.label == "S" or kind_of(phrase) == "time" else phrase.label == "PP"

@@ -15,6 +15,8 @@ _UNIT = re.compile(r"\(.*\)?|.*\)|[a-z]{1,2}[23²³]?|[kmc][a-z]{2}|\w+/\w+|[ap]
 _REMARK = re.compile(r"\([^()]*\)")
 _WELL_KNOWN = 25  # uses in prose; "Paris" is then the city, though it is a first name too
 _LEAST_THE = 3
+_PERSON_LEAN = 0.9  # in log odds. Several words make a person likelier, and "which" for one is the worse mistake.
+_NO_SURNAME = -2.5
 _THE_SHARE = 0.75  # of a name's uses, for it to take "the" unasked
 
 
@@ -31,6 +33,8 @@ def is_date(words: list[str]) -> bool:
 def read_value(text: str) -> Entity | None:
     """Read a date, a number or an amount with its unit, such as "15 March 1932", "$5 million" or "12 km"."""
     words = text.split()
+    if words[1:] in (["per", "cent"], ["%"]):
+        return _fixed(text, words, NO_NOUN._replace(kind="amount"))
     if is_date(words):
         return _fixed(text, words, NO_NOUN._replace(kind="time"))
     is_unit = [
@@ -122,16 +126,21 @@ def _guessed_kind(words: list[str], head: str, has_determiner: bool) -> str:
         or (words[1:] and words[-1].islower())
     ):
         return "artifact"  # No person is called "Apollo 12", "Auburn, Alabama" or "Punk rock".
-    if len(words) > 1 and lexicon.has("noun", lexicon.read_noun(head)[0].singular):
-        kinds = [lexicon.read_noun(word)[0].kind for word in (head, words[0].lower())]
-        return "person" if kinds[1] == "person" and kinds[0] != "people" else kinds[0]  # "Judge Hill"
-    is_titled = lexicon.noun(words[0].lower().rstrip(".")).kind == "person" or words[0].rstrip(".") in (
-        "Mr",
-        "Ms",
-        "Dr",
-    )
-    is_plain = len(words) == 1 and words[0].istitle() and not lexicon.has("noun", lexicon.read_noun(head)[0].singular)
-    return "person" if is_titled or (is_plain and not has_determiner) else "other"
+    noun = lexicon.read_noun(head)[0]
+    if words[1:] and noun.kind in lexicon.PEOPLE:  # "the Prime Minister", "Acme Company"
+        return noun.kind
+    if not has_determiner and _sounds_personal(words):
+        return "person"
+    return noun.kind if words[1:] and noun.kind != "animal" else "other"
+
+
+def _sounds_personal(words: list[str]) -> bool:
+    known = [usage.person_odds(word) for word in words]
+    odds = [usage.person_odds_by_ending(word) if own is None else own for word, own in zip(words, known, strict=True)]
+    is_guess = bool(words[1:]) or known[0] is None
+    is_acronym = len(words) == 1 and not words[0].istitle() and known[0] is None
+    is_place = (known[-1] or 0) < _NO_SURNAME  # "King Street"
+    return not (is_acronym or is_place) and sum(odds) / len(odds) + _PERSON_LEAN * is_guess > 0
 
 
 def _is_plural(words: list[str], head: str, kind: str, counts: usage.NameCounts, has_determiner: bool) -> bool:

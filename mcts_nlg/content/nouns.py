@@ -7,7 +7,15 @@ from gvae.syntax.tree import Tree
 from mcts_nlg.content import names
 from mcts_nlg.content.graph import NO_NOUN, Entity, agreement_of
 from mcts_nlg.content.parsed import Parse, parse_part
-from mcts_nlg.content.words import is_finite_verb, is_link_start, is_noun_like, link_length, link_nodes, modifier_tag
+from mcts_nlg.content.words import (
+    is_adjective,
+    is_finite_verb,
+    is_link_start,
+    is_noun_like,
+    link_length,
+    link_nodes,
+    modifier_tag,
+)
 from mcts_nlg.english import closed, lexicon, usage
 from mcts_nlg.english.determiners import countability
 from mcts_nlg.english.leaves import COMMA, JOINER, Nodes, leaf, node, plain
@@ -16,7 +24,7 @@ from mcts_nlg.stored.model import Model, most_specific
 _OWNER = re.compile(r"(.+?)('s|(?<=s)')")
 _COUNTED = re.compile(r"(.*\S)\s*#(\d{1,3})")  # "dog#2"
 _NO_MODIFIERS = closed.FUNCTION_WORDS - closed.NUMERALS - closed.CONJUNCTIONS
-_NO_HEADS = closed.FUNCTION_WORDS - {"can", "will", "might", "being"}
+_NO_HEADS = closed.FUNCTION_WORDS - set("can will might being one while outside inside past round".split())
 _LEAST_CAPTION_USES = 5  # of "iphone", for "iPhone" to be a common noun
 
 
@@ -53,7 +61,8 @@ class NounReader:
         if len(words) > 1 and names.is_one_name(words) and not any(_OWNER.fullmatch(word) for word in words[:-1]):
             has_article = words[0].lower() in ("the", "a", "an")
             if not (has_article and words[-1].isupper()):
-                return names.read_name(text, words[has_article:], _determiners(words[:has_article]))
+                article = _sounded(_determiners(words[:has_article]), names.tagged(words[has_article:]))
+                return names.read_name(text, words[has_article:], article)
         if _is_gerund_clause(words):
             clause = parse_part("They talked about", text, self._parse, "S")[0]
             return Entity(text, "fixed", clause.children, label=clause.label)
@@ -84,6 +93,9 @@ class NounReader:
     def _cut(self, words: list[str], place: int) -> Entity | None:
         """Read the words from `place` on as what follows a head, if that is what they are."""
         before, word, rest = words[place - 1].lower(), words[place], words[place + 1 :]
+        is_count = before in closed.NUMERALS or names.is_figure(before)  # "300 existing treaties", "35 per cent"
+        if is_count and (word, *rest[:1]) == ("per", "cent") or is_count and word not in closed.FUNCTION_WORDS:
+            return None
         if not rest or (before in closed.DETERMINERS and word != "of") or before in closed.PREPOSITIONS:
             return None
         if word in closed.CONJUNCTIONS or (before.endswith(",") and closed.CONJUNCTIONS.intersection(rest)):
@@ -93,9 +105,11 @@ class NounReader:
             return None if joins_adjectives else self._joined(words[:place], words[place:])
         if not is_noun_like(words[place - 1].rstrip(",")) and not (word == "of" and before in closed.DETERMINERS):
             return None
+        if word in closed.ADJECTIVAL_LINKS - closed.PLACE_LINKS and rest[0].islower() and rest[0] not in closed.FUNCTION_WORDS:
+            return None  # "a first round win", "a good down payment"
         if is_link_start(words[place:]) and not _opens_clause(words[place:]):
             return self._linked(self._phrase(words[:place]), words[place:])
-        if _opens_clause(words[place:]):
+        if _opens_clause(words[place:]) and not _is_inside_name_of_thing(before.rstrip(","), words[place:]):
             return self._with_clause(words[:place], words[place:])
         return None
 
@@ -138,9 +152,11 @@ class NounReader:
         numbers = [_number_of(word.lower()) for word in words[:n_leading]]
         number = next(filter(None, reversed(numbers)), None)
         if self._is_name(words[n_leading:], bool(determiner), number):
-            return names.read_name(text, words[n_leading:], determiner)
+            return names.read_name(text, words[n_leading:], determiner or _article_of_described(words))
         _check_nominal(text, before, head)
         noun, is_plural = usage.read_noun(head.lower())
+        if head.isupper() and is_plural:  # "the IRS"
+            noun, is_plural = lexicon.noun(head.lower()), False
         if number == "singular" and is_plural and "plural_only" not in noun.traits and lexicon.has("noun", head):
             noun, is_plural = lexicon.noun(head), False
         if number == "singular" and is_plural and noun.singular != noun.plural:
@@ -174,7 +190,14 @@ class NounReader:
             is_count, is_mass, _ = countability(entity.noun, noun_uses(entity, self._model))
             if not is_mass or (article == "the" and is_count):
                 determiner = (leaf("DT", article if is_count else "the"),)
-        return names.as_tree(entity, entity.words, determiner)
+        return names.as_tree(entity, entity.words, _sounded(determiner, entity.words))
+
+
+def _sounded(determiner: Nodes, words: Nodes) -> Nodes:
+    """Spell a closing "a" as the next word needs. The search does that only for the articles that it chooses."""
+    if not (words and determiner and determiner[-1].word == "a" and lexicon.takes_an(words[0].leaves()[0].word or "")):
+        return determiner
+    return (*determiner[:-1], leaf("DT", "an"))
 
 
 def measure_of(noun: str) -> Entity:
@@ -223,15 +246,47 @@ def closed_class(text: str) -> Entity | None:
     return None
 
 
+def _article_of_described(words: list[str]) -> Nodes:
+    """An adjective makes "the tall Frenchman" of a name, unless it is a first name or a place: "ancient Rome"."""
+    name = " ".join(word for word in words if not word.islower()).lower()
+    is_own = lexicon.has("name", name.partition(" ")[0]) or lexicon.has("thing", name)
+    return (
+        _determiners(["the"])
+        if is_adjective(words[0]) and words[0].islower() and words[-1].istitle() and not is_own
+        else ()
+    )
+
+
 def _count_determiners(words: list[str]) -> int:
+    if len(words) == 2 and lexicon.has("compound", " ".join(words)) and words[0] in closed.ADJECTIVAL_DETERMINERS:
+        return 0  # "multiple sclerosis"
     for place, word in enumerate(word.lower() for word in words[:-1]):
         is_year = names.YEAR.fullmatch(word) and not lexicon.read_noun(words[-1].lower())[1]  # "a 1965 novel"
-        is_measure = names.NUMBER.fullmatch(word) and place and _number_of(words[place - 1].lower()) == "singular"
+        is_measure = (names.NUMBER.fullmatch(word) or word in closed.NUMERALS) and _measures(words, place)
         is_quantity = word in closed.DETERMINERS or word in closed.NUMERALS or names.NUMBER.fullmatch(word)
-        is_rough = word in closed.ROUGH_WORDS and _count_determiners(words[place + 1 :]) > 0  # "about 50 people"
-        if not (is_quantity or is_rough) or is_year or is_measure:
+        is_rough = (
+            word in closed.ROUGH_WORDS | closed.PREDETERMINERS and _count_determiners(words[place + 1 :]) > 0
+        )  # "about 50 people"
+        is_degree = word in ("more", "most") and _is_compared(words[place + 1 :])
+        if not (is_quantity or is_rough) or is_year or is_measure or is_degree:
             return place
     return len(words) - 1
+
+
+def _measures(words: list[str], place: int) -> bool:
+    """Is the number at `place` part of a modifier, as in "a 5 km walk" and "ten minute break"?"""
+    if usage.read_noun(words[-1].lower())[1] or words[place] in ("1", "one"):
+        return False
+    if "." in words[place] or (place and _number_of(words[place - 1].lower()) == "singular"):
+        return True
+    unit = words[place + 1].lower()  # `2 school bus` counts buses.
+    return len(words) > place + 2 and (unit == "per" or lexicon.noun(unit).kind == "time")
+
+
+def _is_compared(words: list[str]) -> bool:
+    """After "most", "beautiful city" is, since no quantity of one city can be meant."""
+    noun, is_plural = lexicon.read_noun(words[-1].lower())
+    return bool(words[1:]) and is_adjective(words[0]) and not is_plural and "mass" not in noun.traits
 
 
 def _number_of(determiner: str) -> str | None:
@@ -246,7 +301,7 @@ def _determiners(words: list[str]) -> Nodes:
 def _determiner_tag(word: str) -> str:
     if word in closed.POSSESSIVES:
         return "PRP$"
-    if word in closed.ADJECTIVAL_DETERMINERS or word in closed.ROUGH_WORDS:
+    if word in closed.ADJECTIVAL_DETERMINERS or word in closed.ROUGH_WORDS | closed.PREDETERMINERS - {"half"}:
         return "JJ" if word in closed.DETERMINERS else "RB"
     return "DT" if word in (*closed.DETERMINERS, "none", "half") and word not in ("one", "1") else "CD"
 
@@ -292,6 +347,16 @@ def _opens_clause(words: list[str]) -> bool:
         is_verbal
         and (is_link_start(words[1:]) or first == verb.ing and len(words) == 2 and lexicon.read_noun(second)[1])
     )
+
+
+def _is_inside_name_of_thing(before: str, words: list[str]) -> bool:
+    """Is a participle part of "poor living conditions" or "music streaming services"? In "man wearing boots" it is not."""
+    if len(words) != 2 or not words[0].endswith("ing"):
+        return False
+    noun = lexicon.read_noun(before)[0]
+    is_modifier = is_adjective(before) or usage.main_class(before) != "noun" or ("mass" in noun.traits and "count" not in noun.traits)
+    is_listed = lexicon.has("compound", f"{words[0]} {lexicon.read_noun(words[1])[0].singular}")
+    return is_listed or (is_modifier and bool(usage.classes(before)) and noun.kind not in lexicon.ANIMATE)
 
 
 def _cased(form: str, given: str) -> str:

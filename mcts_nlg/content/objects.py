@@ -7,7 +7,7 @@ from mcts_nlg.content import names
 from mcts_nlg.content.graph import Entity, Event, Phrase
 from mcts_nlg.content.nouns import NounReader
 from mcts_nlg.content.phrases import PhraseReader, Read
-from mcts_nlg.content.runs import holds_verb
+from mcts_nlg.content.runs import holds_verb, may_be_compound, stands_for_someone
 from mcts_nlg.content.words import is_adjective, is_noun_like
 from mcts_nlg.english import closed, frames, lexicon, usage
 from mcts_nlg.stored.model import Model
@@ -19,6 +19,7 @@ _SELDOM_ALONE, _SELDOM_ALONE_IN_PROSE = 0.03, 0.01  # if WordNet gives it only f
 _SELECTED = 0.04  # A verb that has one preposition in this share of its uses selects it, as "put" does "on".
 _ASKING = 0.25  # "know" has a question after it this much as often as "that", or more
 _GIVING = 0.75  # With these odds of two objects against "to", even a thing receives: "give the wall a coat".
+_OFTEN_GIVING = 50  # uses with two objects. After other verbs, "Harry Potter books" are one thing.
 _GOALS = ("place", "time", "amount", "artifact", "vehicle", "body", "substance")  # Things go to these, unreceived.
 
 
@@ -55,46 +56,24 @@ class ObjectReader:
         first, rest, verb = " ".join(words[:place]), " ".join(words[place:]), event.verb.base
         if closed.PREPOSITIONS.intersection(words[:place]) or closed.RELATIVE_WORDS.intersection(words[1:place]):
             return None
-        is_named = words[place - 1] in closed.PRONOUNS or (words[place - 1].istitle() and words[place].islower())
-        opens_noun = (
-            words[place] in closed.DETERMINERS or words[place] in closed.NUMERALS or names.is_figure(words[place])
-        )
         if words[place] == "to" and frames.share(verb, "object_to") > frames.LISTED_SHARE:
             found = self._phrases.complement(rest, lexicon.verb("want"))
             return (first, [found]) if found and found.phrase.kind == "complement" else None
-        if words[place] == "that" and frames.share(verb, "object_that"):
+        if (words[place] == "that" and frames.share(verb, "object_that")) or _is_result(words, place, verb):
             return first, [self._phrases.further(rest)]
-        if (
-            all(is_adjective(word) or word == "very" for word in words[place:])
-            and not (is_noun_like(words[-1]) and is_adjective(words[place - 1]))
-            and (is_named or words[0] in closed.DETERMINERS)
-            and (frames.share(verb, "object_adjective") or not is_noun_like(words[-1]) or words[-1] in closed.COLOURS)
-        ):
-            return first, [self._phrases.further(rest)]
-        if (
-            frames.share(verb, "object_bare")
-            and usage.main_class(words[place]) == "verb"
-            and lexicon.has("verb", words[place])
-        ):
+        is_verb = usage.main_class(words[place]) == "verb" and lexicon.has("verb", words[place])
+        if is_verb and _is_caused(words, place, verb):
             return first, [Read(Phrase(rest, "complement", self._phrases.bare_infinitive(words[place:])))]
-        if (
-            opens_noun
-            or (
-                is_named
-                and is_noun_like(words[-1])
-                and frames.share(verb, "two_objects")
-                and words[place] not in closed.FUNCTION_WORDS
-            )
-        ) and not holds_verb(words[place:]):
-            if (time := self._phrases.adjunct(rest)) and time.phrase.kind == "time":
-                return first, [time]
-            link = recipient_link(event._replace(object=0), self._nouns.read(first), is_certain=True)
-            if link and not names_a_role(self._nouns.read(rest)):
-                return rest, [Read(Phrase(first, "recipient", link=(link,)), first)]
-            second = self._nouns.fixed_tree(self._nouns.read(rest), "a")
-            is_taken = frames.share(verb, "two_objects") or frames.share(verb, "object_adjective")
-            return (first, [Read(Phrase(rest, "complement", (second,)))]) if is_taken else None
-        return None
+        if not _is_second_noun(words, place, verb) or holds_verb(words[place:]):
+            return None
+        if (time := self._phrases.adjunct(rest)) and time.phrase.kind == "time":
+            return first, [time]
+        link = recipient_link(event._replace(object=0), self._nouns.read(first), is_certain=True)
+        second = self._nouns.read(rest)
+        is_taken = frames.share(verb, "two_objects") or frames.share(verb, "object_adjective")
+        if link and not names_a_role(second) and (is_taken or second.style != "name"):  # not "Ivan the Terrible"
+            return rest, [Read(Phrase(first, "recipient", link=(link,)), first)]
+        return (first, [Read(Phrase(rest, "complement", (self._nouns.fixed_tree(second, "a"),)))]) if is_taken else None
 
     def split_hearer(self, words: list[str]) -> tuple[list[str], str]:
         """Cut "tell the boy", before a nested fact, into its verb and its object."""
@@ -159,6 +138,47 @@ class ObjectReader:
         )
 
 
+def _is_caused(words: list[str], place: int, verb: str) -> bool:
+    """Does a bare infinitive start at `place`, as in "the dog eat a bone"? It does not in "an emergency stop button"."""
+    share = frames.share(verb, "object_bare")
+    if not share or share > frames.share(verb, "object"):
+        return bool(share)
+    has_doer = stands_for_someone(words[0]) or lexicon.read_noun(words[place - 1].lower())[0].kind in lexicon.ANIMATE
+    has_more = not closed.FUNCTION_WORDS.isdisjoint(words[place + 1 :]) or not is_noun_like(words[-1])
+    return (has_doer or has_more) and not may_be_compound(words, place)
+
+
+def _is_result(words: list[str], place: int, verb: str) -> bool:
+    """Do the words from `place` on say how the object ends up, as in "the wall red"? "The village green" is one thing."""
+    if not all(is_adjective(word) or word == "very" for word in words[place:]):
+        return False
+    before, share = words[place - 1], frames.share(verb, "object_adjective")
+    if not (before in closed.PRONOUNS or before.istitle() or words[0] in closed.DETERMINERS):
+        return False
+    if not is_noun_like(words[-1]):
+        return True
+    is_one_thing = is_adjective(before.lower()) or lexicon.has("compound", " ".join(words[place - 1 :]))
+    return not is_one_thing and (bool(share) or words[-1] in closed.COLOURS)
+
+
+def _is_second_noun(words: list[str], place: int, verb: str) -> bool:
+    """Does another noun phrase start at `place`? It does in "Bob stories", and not in "Apple shares" or "her shares"."""
+    before, word = words[place - 1], words[place]
+    if before in closed.PREDETERMINERS:
+        return False
+    if word in closed.DETERMINERS.keys() - closed.ADJECTIVAL_DETERMINERS - {"one"}:
+        return True
+    is_someone = stands_for_someone(words[0]) and (place == 1 or (words[0].istitle() and before.istitle()))
+    if word in closed.DETERMINERS or word in closed.NUMERALS or names.is_figure(word):  # "the May 11 attacks"
+        is_alive = before.islower() and lexicon.read_noun(before)[0].kind in lexicon.ANIMATE
+        return (is_someone or is_alive) and (before != "her" or frames.double_object(verb).readiness == "usual")
+    is_bare_noun = word.islower() and word not in closed.FUNCTION_WORDS and is_noun_like(words[-1])
+    can_give = (
+        frames.frame_counts(verb).two_objects >= _OFTEN_GIVING if place > 1 else frames.share(verb, "two_objects")
+    )
+    return is_bare_noun and is_someone and before != "her" and bool(can_give)
+
+
 def _ends_noun_phrase(word: str, following: str) -> bool:
     is_closed = word in closed.FUNCTION_WORDS and word not in closed.PRONOUNS
     return (
@@ -180,7 +200,8 @@ def recipient_link(event: Event, recipient: Entity, is_certain: bool = False) ->
     link = frames.double_object(event.verb.base).link
     is_someone = recipient.noun.kind in lexicon.ANIMATE or lexicon.has("name", recipient.text.lower())
     if is_certain and is_someone and not link:
-        return "" if frames.share(event.verb.base, "object_adjective") else "for"
+        has_own_frame = frames.share(event.verb.base, "object_adjective") or frames.takes_from(event.verb.base)
+        return "" if has_own_frame else "for"
     n_to = frames.link_counts(event.verb.base, "to").after_object
     is_giving = frames.frame_counts(event.verb.base).two_objects > _GIVING * n_to and recipient.noun.kind == "artifact"
     return (

@@ -12,6 +12,7 @@ from mcts_nlg.content.parsed import Parse, parse_part
 from mcts_nlg.content.runs import can_be_participle, holds_verb, is_infinitive, is_ongoing, is_said, is_time
 from mcts_nlg.content.words import (
     can_be,
+    is_adjective,
     is_adverb,
     is_link_start,
     link_length,
@@ -27,6 +28,7 @@ _OFTEN = 0.15  # An adverb may move to a place where this share of its uses stan
 _ADJECTIVE_SHARE = 0.3  # of a word's uses, for "is X" to describe rather than name
 _ADVERB_SHARE = 0.1  # likewise for "home" after a verb that takes no object
 _INTRANSITIVE = 0.7
+_OFTEN_ONGOING = 0.04  # of a verb's uses, that have a verb in -ing after it
 _LAST_PAST_YEAR = 2025
 
 
@@ -138,13 +140,14 @@ class PhraseReader:
         def takes(frame: str) -> bool:
             return verb.base == "be" or frames.share(verb.base, frame) > 0
 
+        reports = frames.share(verb.base, "that") > frames.share(verb.base, "object")
         readers: list[Callable[[], Nodes | None]] = [
             lambda: (
                 self._infinitive(words)
                 if first == "to" and words[1:] and is_infinitive(words[1:], takes("to"))
                 else None
             ),
-            lambda: self._said(words) if is_said(words, takes("that") or takes("whether")) else None,
+            lambda: self._said(words) if is_said(words, takes("that") or takes("whether"), reports) else None,
             lambda: self._ongoing(words, verb) if is_ongoing(first) and (takes("ing") or verb.base == "go") else None,
             lambda: self._adjective(words, _ADJECTIVE_SHARE if _is_linking(verb) else 1, verb.base == "be"),
         ]
@@ -157,6 +160,9 @@ class PhraseReader:
         if is_rough or (
             is_time(words) and first not in closed.TIME_WORDS and not is_intransitive and words[-1] != "ago"
         ):
+            return None
+        is_modifier = first in closed.ADJECTIVAL_LINKS and bool(words[1:]) and words[1] not in closed.FUNCTION_WORDS
+        if is_modifier and words[1].islower() and frames.intransitive_share(verb.base) < 1 / 2 and verb.base != "be":
             return None
         if len(words) == 1 and not is_intransitive and can_be(first, "noun") and first not in closed.TIME_WORDS:
             return None
@@ -183,6 +189,7 @@ class PhraseReader:
         if not (can_be(head.lower(), "adjective", least) or is_participle or is_likely):
             return None
         is_made = is_participle and len(bare) == 2 and usage.main_class(bare[0]) == "noun"  # "horse drawn"
+        is_name = is_name or (least == 1 and not head.islower())  # "raises Titanic"
         if is_name or head in closed.DETERMINERS or not (is_made or _can_grade(bare[:-1])):
             return None
         tag = ("VBG" if head.endswith("ing") else "VBN") if is_participle else "JJ"
@@ -225,6 +232,9 @@ class PhraseReader:
             len(words) == 2 and not is_plural and "mass" not in noun.traits and usage.main_class(words[1]) == "noun"
         )
         is_compound = lacks_article or lexicon.has("compound", f"{words[0]} {noun.singular}")
+        has_object = any(word in closed.FUNCTION_WORDS for word in words[1:2])
+        is_unlikely = is_adjective(words[0]) or 0 < frames.share(verb.base, "ing") < _OFTEN_ONGOING
+        is_compound = is_compound or (bool(words[1:]) and is_unlikely and not has_object)  # "includes leading firms"
         if (
             is_compound
             or (not words[1:] and verb.base == "be")

@@ -225,7 +225,7 @@ def _is_link(words: list[str]) -> bool:
     """Do these words need "be" before them, as "on", "full of" and "capital of" do?"""
     first = words[0]
     if is_link_start(words):
-        return first != "like"
+        return first not in closed.MOSTLY_VERBS
     if first in ("a", "an", "the"):
         return True
     if len(words) < 2 or words[-1] not in closed.PREPOSITIONS:

@@ -1,12 +1,14 @@
 """Mend the brackets that parsers often get wrong inside a clause. No word is added, moved or dropped."""
 
 from gvae.syntax.tree import Tree
-from mcts_nlg.english import closed, lexicon, usage
+from mcts_nlg.content.attachment import kept_whole
+from mcts_nlg.english import closed, frames, lexicon, usage
 from mcts_nlg.english.auxiliaries import uncontracted
 from mcts_nlg.english.leaves import node, plain, words_of
 
 _CLAUSES = ("S", "SQ", "VP")
 _UNAUTHORED = (*lexicon.ANIMATE, "place", "time", "body")  # kinds of noun
+_AFTER_ADJECTIVES = {"to", "for", "of", "with", "about", "from"}
 _LONGEST_ASIDE = 5  # words
 
 
@@ -17,13 +19,19 @@ def repaired(tree: Tree) -> Tree:
     if tree.label == "VP":
         children = _with_bare_links([piece for child in children for piece in _unstacked(child)])
         children = _with_free_agent(_with_passive(_with_listed_adverbs(children)))
-        children = _with_inner_verb(_with_particle(_with_rate(_with_described_agent(children))))
+        children = _with_inner_verb(_with_particle(_with_rate(_with_described_noun(children))))
+    if tree.label == "S":
+        children = _with_focused_subject(children)
     return Tree(tree.label, tuple(_with_asides(children) if tree.label in _CLAUSES else children))
 
 
 def _unstacked(phrase: Tree) -> list[Tree]:
-    """Take apart "[[by the police] [at the gate]]" and "by [them waiting in line]"."""
+    """Take apart "[[by the police] [at the gate]]", "by [them waiting in line]" and "paid [Ann $5]"."""
     labels = [child.label for child in phrase.children]
+    if phrase.label == "NP" and "$" in labels and set(labels[: labels.index("$")]) in ({"NNP"}, {"PRP"}):
+        cut = labels.index("$")
+        is_currency = (phrase.children[cut - 1].word or "").isupper()  # "US $5"
+        return [phrase] if is_currency else [node("NP", *phrase.children[:cut]), node("NP", *phrase.children[cut:])]
     if phrase.label == "PP" and set(labels) == {"PP"} and words_of([phrase])[0] == "by":
         return list(phrase.children)
     if phrase.label == "PP" and labels == ["IN", "S"] and plain(phrase.children[0].word) == "by":
@@ -80,14 +88,35 @@ def _cut_agent(phrase: Tree) -> tuple[Tree, Tree] | None:
     return (rest, last) if has_no_author and host.label != "IN" else None
 
 
-def _with_described_agent(nodes: list[Tree]) -> list[Tree]:
-    """In "was told by a man close to the talks", the man is close."""
+def _with_described_noun(nodes: list[Tree]) -> list[Tree]:
+    """In "was told by a man close to the talks" the man is close, and in "promised a hall fit for all" the hall is fit."""
+    takes_adjective = bool(frames.share(lexicon.read_verb(plain(nodes[0].word))[-1].base, "object_adjective"))
     for place, (first, second) in enumerate(zip(nodes, nodes[1:], strict=False)):
-        is_agent = first.label == "PP" and [plain(first.children[0].word), len(first.children)] == ["by", 2]
-        if is_agent and second.label in ("ADJP", "ADVP") and second.children[-1].label == "PP" and _describes(second):
+        size = 2 if second.tags() == ["JJ"] and [each.label for each in nodes[place + 2 : place + 3]] == ["PP"] else 1
+        described, rest = nodes[place + 1 : place + 1 + size], nodes[place + 1 + size :]
+        if not _describes(described):
+            continue
+        if first.label == "PP" and [plain(first.children[0].word), len(first.children)] == ["by", 2]:
             link, agent = first.children
-            return [*nodes[:place], node("PP", link, node("NP", agent, second)), *nodes[place + 2 :]]
+            return [*nodes[:place], node("PP", link, kept_whole(node("NP", agent, *described))), *rest]
+        is_object = place == 1 and first.label == "NP" and first.tags() != ["PRP"] and second.label == "ADJP"
+        if is_object and not takes_adjective and plain(nodes[0].word) not in closed.BE_FORMS:
+            return [*nodes[:place], kept_whole(node("NP", first, *described)), *rest]
     return nodes
+
+
+def _with_focused_subject(nodes: list[Tree]) -> list[Tree]:
+    """In "Mainly small firms are served", it is the firms that are mainly small."""
+    for place, (adverb, subject, verb) in enumerate(zip(nodes, nodes[1:], nodes[2:], strict=False)):
+        is_focusing = adverb.label in ("ADVP", "RB") and " ".join(words_of([adverb])) in closed.FOCUSING_ADVERBS
+        if is_focusing and (subject.label, verb.label) == ("NP", "VP") and subject.tags() not in (["PRP"], ["EX"]):
+            return [*nodes[:place], _opened_by(adverb.leaves()[0], subject), *nodes[place + 2 :]]
+    return nodes
+
+
+def _opened_by(word: Tree, phrase: Tree) -> Tree:
+    first, *rest = phrase.children
+    return node("NP", _opened_by(word, first), *rest) if first.label == "NP" else node("NP", word, first, *rest)
 
 
 def _with_rate(nodes: list[Tree]) -> list[Tree]:
@@ -95,12 +124,17 @@ def _with_rate(nodes: list[Tree]) -> list[Tree]:
     for place, (amount, unit) in enumerate(zip(nodes, nodes[1:], strict=False)):
         words = words_of([unit])
         if amount.label == unit.label == "NP" and "CD" in amount.tags() and len(words) == 2 and words[0] in ("a", "an"):
-            return [*nodes[:place], node("NP", node("NP", amount, unit)), *nodes[place + 2 :]]
+            return [*nodes[:place], kept_whole(node("NP", amount, unit)), *nodes[place + 2 :]]
     return nodes
 
 
-def _describes(phrase: Tree) -> bool:
-    return usage.main_class(words_of([phrase])[0]) == "adjective" or phrase.tags()[0] == "JJ"
+def _describes(nodes: list[Tree]) -> bool:
+    """Is this an adjective and its preposition, as in "close to the talks"?"""
+    words = words_of(nodes)
+    if nodes[0].label not in ("ADJP", "ADVP", "PP") or _AFTER_ADJECTIVES.isdisjoint(words[1:2]):
+        return False
+    is_adjective = usage.main_class(words[0]) == "adjective" or nodes[0].tags()[0] == "JJ" or words[0] == "close"
+    return is_adjective and words[0] not in closed.PREPOSITIONS | closed.EVENT_ADJECTIVES
 
 
 def _with_bare_links(nodes: list[Tree]) -> list[Tree]:

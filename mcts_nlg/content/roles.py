@@ -7,6 +7,7 @@ from mcts_nlg.english.leaves import words_of
 from mcts_nlg.stored.model import Model
 
 _LEAST_COMPOUNDS = 2  # in the corpus, for "elephant, is, baby" to become "baby elephant"
+_OFTEN_PICTURED = 100
 _UNSEEN_KINDS = ("other", "time", "people")
 _COUNTED_KINDS = ("animal", "artifact", "vehicle", "clothing", "food", "plant", "body", "place")
 
@@ -75,16 +76,31 @@ def _describes(content: Content, event: Event, subject: Entity, model: Model) ->
         own.agent == event.object or own._replace(agent=None, role="") != event._replace(agent=None) for own in mentions
     ):
         return False  # More is said of it, so it is a thing of its own.
-    if event.phrases or not other.chooses_determiner or other.tail or other.is_plural or len(content.facts) == 1:
+    if event.phrases or not other.chooses_determiner or other.tail or len(content.facts) == 1:
         return False
-    if subject.noun.kind in _UNSEEN_KINDS:  # "Money is power" does not make "power money".
+    return _makes_compound(content, subject, other, model)
+
+
+def _makes_compound(content: Content, subject: Entity, other: Entity, model: Model) -> bool:
+    """`sign,is,traffic` is a traffic sign. But money is no "power money", and a hammer no "tool hammer"."""
+    head, modifier = subject.noun.singular, other.words[-1].word or ""
+    n_heads, n_modifiers, n_both = (sum(model.row("noun", name)) for name in (head, modifier, f"{modifier} {head}"))
+    if (subject.noun.kind in _UNSEEN_KINDS and n_heads < _OFTEN_PICTURED) or (subject.is_plural and other.is_plural):
         return False
-    is_seen = sum(model.row("noun", f"{other.noun.singular} {subject.noun.singular}")) >= _LEAST_COMPOUNDS
-    is_material = other.noun.kind == "substance" or lexicon.has("adjective", other.noun.singular)
-    is_pictured = all(sum(model.row("noun", own.noun.singular)) >= _LEAST_COMPOUNDS for own in (subject, other))
-    is_thing = subject.noun.kind not in (*lexicon.ANIMATE, other.noun.kind) and is_pictured
-    return (
-        is_seen
-        or model.has_seen("", other.noun.singular, subject.noun.singular)
-        or ((is_material or is_thing) and not subject.is_person)
+    if n_both >= _LEAST_COMPOUNDS or model.has_seen("", modifier, head):
+        return True
+    if subject.is_person or other.noun.singular in (lexicon.entry("is a", head) or ()):
+        return False
+    if other.noun.kind == "substance" or lexicon.has("adjective", modifier):
+        return True
+    is_visible = (
+        n_modifiers >= _LEAST_COMPOUNDS or other.noun.kind != "other" or not lexicon.has("noun", other.noun.singular)
     )
+    return (
+        is_visible and subject.noun.kind not in lexicon.ANIMATE and n_heads >= _LEAST_COMPOUNDS and _is_scene(content)
+    )
+
+
+def _is_scene(content: Content) -> bool:
+    """Are its things as a scene graph has them, with no name or article?"""
+    return all(entity.chooses_determiner or entity.noun.kind == "amount" for entity in content.entities)

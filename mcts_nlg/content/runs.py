@@ -4,6 +4,7 @@ from mcts_nlg.content.words import can_be, is_adjective, is_adverb, is_finite_ve
 from mcts_nlg.english import closed, frames, lexicon, usage
 
 _NOUN_SHARE, _VERB_SHARE = 0.1, 0.1  # of a word's uses, for it to be taken as one where one is likely
+_PERSON_ODDS = 0.5  # log odds
 _BEFORE_NOUNS = (closed.DETERMINERS.keys() - {"that", "this"}) | (closed.PREPOSITIONS - {"to"})
 
 
@@ -44,7 +45,7 @@ def _is_verb_after(before: str, word: str) -> bool:
         return is_finite or (is_ongoing(word) and usage.main_class(word) == "verb")
     if before in closed.PRONOUNS and before != "her":
         return can_be(word, "verb", 0) or is_finite_verb(word)
-    if before in _BEFORE_NOUNS or is_adjective(before):
+    if before in _BEFORE_NOUNS or is_adjective(before.rstrip(",")):
         return False
     readings = lexicon.read_verb(word)
     is_bare = word == readings[0].base and word != readings[-1].past and word not in closed.AUXILIARIES
@@ -52,12 +53,27 @@ def _is_verb_after(before: str, word: str) -> bool:
     return is_finite_verb(word) and (has_subject or not is_bare)
 
 
-def is_said(words: list[str], is_expected: bool) -> bool:
-    """Is this a clause, as in "that it rains", "why she left" or "it rains"?"""
+def stands_for_someone(word: str) -> bool:
+    """Is it a pronoun or a first name? "Ford" and "Easter" are listed as first names, but are seldom used so."""
+    odds = usage.person_odds(word)
+    is_name = word.istitle() and lexicon.has("name", word.lower()) and (odds is None or odds > _PERSON_ODDS)
+    return is_name or word in closed.PRONOUNS
+
+
+def may_be_compound(words: list[str], place: int) -> bool:
+    """Could the verb at `place` be the last noun of one thing, as in "Shakespeare plays" and "a paper cut"?"""
+    has_doer = stands_for_someone(words[0]) and words[0] != "her" and place == 1
+    return place == len(words) - 1 and can_be(words[place], "noun", _NOUN_SHARE) and not has_doer
+
+
+def is_said(words: list[str], is_expected: bool, is_likely: bool) -> bool:
+    """Is this a clause, as in "that it rains", "why she left" or "it rains"? It `is_likely` if a noun is less so."""
+    if words[0] in ("that", "this") and len(words) == 3 and can_be_participle(words[1]) and not is_likely:
+        return False  # "that bruised melon"
     if words[0] in ("that", "whether", "if", *closed.QUESTION_WORDS) and words[1:]:
         return (is_expected or words[0] not in closed.SUBORDINATORS) and (holds_verb(words[1:]) or words[1] == "to")
-    place = next((place for place in range(1, len(words)) if holds_verb(words[: place + 1])), 0)
-    if not is_expected or not place:
+    place = next((place for place in range(1, len(words)) if _is_verb_after(*words[place - 1 : place + 1])), 0)
+    if not is_expected or not place or (may_be_compound(words, place) and not is_likely):
         return False
     subject, word, verb = words[:place], words[place], lexicon.read_verb(words[place])[-1]
     if all(map(is_adverb, subject)):  # "partly blocked"

@@ -23,7 +23,7 @@ def is_noun_like(word: str) -> bool:
 
 
 def is_adverb(word: str) -> bool:
-    is_derived = word.endswith("ly") and not usage.classes(word)
+    is_derived = word.endswith("ly") and word.islower() and not usage.classes(word)
     return (usage.main_class(word) == "adverb" or is_derived) and word not in closed.PREPOSITIONS
 
 
@@ -45,7 +45,7 @@ def modifier_tag(word: str) -> str:
         return "CD"
     if word[0].isupper():
         return "JJ" if lexicon.has("adjective", word.lower()) or word.endswith(("ian", "ese", "ish")) else "NNP"
-    if is_adjective(word):
+    if is_adjective(word) or word in closed.SHADES:
         return "JJ"
     if is_adverb(word):
         return "RB"

@@ -13,7 +13,7 @@ from mcts_nlg.search.table import ID_LIMIT, MISSING
 _SURE_USES = 10  # With this many uses, a companion has half its weight.
 _FACTUAL_TAGS = {"CD", "NNP", "NNPS"}  # A date or a name would be an invented fact, not a detail.
 _GENERAL_USES = 400  # An adjective with so many suits any sense of its noun.
-_USUAL_SHARE = 0.008  # So does a phrase that is in this share of its verb's uses.
+_USUAL_SHARES = {"adjuncts": 0.008, "adverbs": 0.002}  # So does what follows this share of its verb's uses.
 _WEIGHTS = {"adjectives": 0.3, "adverbs": 0.5, "adjuncts": 0.4}
 
 
@@ -40,7 +40,7 @@ def _fixes_sense(table: str, key: str, words: str, count: int) -> bool:
     """Could it belong to another sense of its word, as in "the steep bank" and "raises taxes in anger"?"""
     if table == "adjectives":
         return lexicon.class_counts(words).adjective < _GENERAL_USES or usage.main_class(words) != "adjective"
-    return table == "adjuncts" and count < _USUAL_SHARE * frames.frame_counts(key).total
+    return count < _USUAL_SHARES[table] * frames.frame_counts(key).total
 
 
 def _hosts(occasion: Occasion) -> Iterator[tuple[str, tuple[int, int], str]]:

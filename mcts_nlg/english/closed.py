@@ -44,15 +44,16 @@ NEGATIVE_WORDS = set("no none nobody nothing nowhere neither nor hardly scarcely
 
 # Each determiner's number; None goes with both.
 DETERMINERS: dict[str, str | None] = {
-    **dict.fromkeys(["the", "some", "any", "no", "all", "enough", "more", "most", *POSSESSIVES]),
+    **dict.fromkeys(["the", "some", "any", "no", "all", "enough", "more", "most", "such", *POSSESSIVES]),
     **dict.fromkeys(["a", "an", "this", "that", "each", "every", "another", "either", "neither"], "singular"),
     **dict.fromkeys(["one", "1", "much"], "singular"),
     **dict.fromkeys(["these", "those", "both", "several", "many", "few", "numerous", "multiple", "various"], "plural"),
 }
+PREDETERMINERS = {"half", "even", "quite", "twice"}  # "half the house"
 QUANTIFIERS = {"any", "every", "each", "no"} | {
     start + end for start in ("any", "every", "no") for end in ("one", "body")
 }
-ADJECTIVAL_DETERMINERS = {"several", "many", "few", "numerous", "multiple", "various", "much", "enough", "more", "most"}
+ADJECTIVAL_DETERMINERS = set("several many few numerous multiple various much enough more most such".split())
 INDEFINITE_DETERMINERS = {"a", "an", "some", "no", "one", "1", "another", *ADJECTIVAL_DETERMINERS} - {"most"}
 NUMERALS = set(
     "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen "
@@ -69,6 +70,8 @@ PREPOSITIONS = set(
     "with within without than per till unlike including".split()
 )
 PARTICLES = set("about along apart around aside away back down forward in off on out over through together up".split())
+ADJECTIVAL_LINKS = {"outside", "inside", "past", "opposite", "above", "round", "down"}  # as in "past events"
+MOSTLY_VERBS = {"like", "till", "round"}  # In a verb's place, these are no prepositions.
 MOSTLY_PARTICLES = set("up out off away back down apart aside together forward".split())
 SWITCHES = {"on", "off"}  # particles that are as often prepositions, even after one verb
 PLACE_ADVERBS = set(
@@ -147,7 +150,8 @@ HUES = set("black white red green blue yellow brown orange pink purple grey gray
 SHADES = {"light", "dark", "bright", "pale"}
 COLOURS = {*HUES, "golden", "dark"} - {"gold", "beige"}
 SIZES = set("small little large big tall young old".split())  # They go before any other adjective.
-SINGLING = {"other", "left", "right", "same", "first", "only"}  # They come first, and after "the".
+# These come before any other adjective, and after "the".
+SINGLING = set("other left right same first last next only main usual most best worst".split())
 DENYING_ADJECTIVES = set("false fake alleged possible potential future previous so-called would-be".split())
 # Saying these of a noun that the corpus has seen with them fits almost any event.
 NEUTRAL_WORDS = COLOURS | set("small large big old shirt jacket sweater coat hat glasses suit tie long hair".split())
@@ -167,6 +171,9 @@ COUNTED_IN_PAIRS = set(
 ALWAYS_PLURAL = COUNTED_IN_PAIRS | set("belongings surroundings earnings outskirts fries cattle personnel".split())
 DAY_WORDS = {"yesterday", "today", "tonight", "tomorrow"}
 TIME_ADVERBS = DAY_WORDS | set("outside outdoors indoors again together alone here early late".split())
+FOCUSING_ADVERBS = set("only even mainly mostly chiefly especially almost nearly just".split())  # "Only Ann came."
+LINKING_PARTICIPLES = {"compared", "according", "depending", "owing"}  # They describe no noun before them.
+EVENT_ADJECTIVES = set("due prior subsequent contrary early late earlier later high low".split())  # "left due to rain"
 SET_OFF_ADVERBS = set("however nevertheless moreover furthermore yes no well indeed otherwise".split())
 LINKING_WORDS = {"and", "or", "but", "while", "because", "if", "there", *QUESTION_WORDS}
 FUNCTION_WORDS = {*PREPOSITIONS, *NEGATIONS, *AUXILIARIES, *DETERMINERS, *PRONOUNS, *NUMERALS, *LINKING_WORDS}

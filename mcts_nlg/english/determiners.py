@@ -9,9 +9,10 @@ N_COLUMNS = 2 * len(KINDS)
 ENOUGH_USES = 6  # With fewer, the lexicon decides.
 _ALWAYS_THE = 20  # "the ground" outnumbers "a ground" and "ground" this many times
 _MASS_SHARE = {True: 0.3, False: 0.6}  # of bare uses that make a mass noun, if the lexicon calls it one and if not
-_COUNT_SHARE, _PLURAL_SHARE = 0.2, 0.05
+_COUNT_SHARE = 0.2
+_PLURAL_SHARE = {True: 0.05, False: 0.2}  # that a mass noun needs, if it also takes "a" and if not
 _THINGS, _THING_SHARE = ("artifact", "place", "time"), 0.08  # Such a noun is seldom mass if it has this share of "a".
-_STUFFS = ("food", "substance", "plant")
+STUFFS = ("food", "substance", "plant")
 _BARE_ODDS = 0.65  # against "the" and "his", if the lexicon knows no mass use. Fewer are idioms, as "give way" is.
 _LEAST_SEEN = 3  # uses with one verb that show a habit
 _PRIOR_USES = 3  # how many uses with the verb the noun's habits anywhere are worth
@@ -47,6 +48,7 @@ class Setting(NamedTuple):
     may_be_owned: bool  # It is an object that its subject can possess.
     subject_is_plural: bool
     follows_link: bool = False
+    is_pictured: bool = True
 
 
 def countability(noun: Noun, uses: list[int]) -> tuple[bool, bool, bool]:
@@ -57,12 +59,12 @@ def countability(noun: Noun, uses: list[int]) -> tuple[bool, bool, bool]:
     if counted + bare >= ENOUGH_USES:
         is_mass = bare >= _MASS_SHARE["mass" in noun.traits] * (counted + bare)
         # "Play softball" does not make "hit softball" right, nor "elected president" "president signs".
-        may_be_stuff = "mass" in noun.traits or noun.kind in (*_STUFFS, "animal")
+        may_be_stuff = "mass" in noun.traits or noun.kind in (*STUFFS, "animal")
         is_thing = noun.kind in _THINGS and counted >= _THING_SHARE * (counted + bare)
         is_mass = is_mass and not ((is_thing or noun.kind in ("person", "body")) and "count" in noun.traits)
         is_mass = is_mass and (may_be_stuff or bare >= _BARE_ODDS * (uses[DEFINITE] + uses[POSSESSED]))
         is_count = counted >= _COUNT_SHARE * (counted + bare) or not is_mass
-        return is_count, is_mass, is_count and (not is_mass or n_plural >= _PLURAL_SHARE * sum(uses))
+        return is_count, is_mass, not is_mass or n_plural >= _PLURAL_SHARE[is_count] * sum(uses)
     is_count = "count" in noun.traits or counted + n_plural >= max(_LEAST_SEEN, 2 * bare + 1)
     is_mass = "mass" in noun.traits or (not is_count and bare >= _LEAST_SEEN)
     return is_count, is_mass and not (is_count and counted > bare), is_count
@@ -97,10 +99,11 @@ def weigh(noun: Noun, is_plural: bool, uses: list[int], with_verb: list[int], se
     scale = _PRIOR_USES / sum(prior)
     counts = [seen + scale * guess if guess else 0.0 for seen, guess in zip(with_verb, prior, strict=True)]
     singular, plural = counts[: len(KINDS)], counts[len(KINDS) :]
-    is_stuff = noun.kind in _STUFFS
+    is_stuff = noun.kind in STUFFS
     if not is_idiom or is_stuff or with_verb[DEFINITE] >= _IDIOM_THE_SHARE * sum(with_verb):
         for own in (singular, plural):
-            own[DEFINITE] = max(own[DEFINITE], _THE_AT_LEAST * max(own[COUNTED], own[BARE]))
+            is_particular = setting.is_pictured or own is plural  # "The immigration" is not as right as "the bread".
+            own[DEFINITE] = max(own[DEFINITE], _THE_AT_LEAST * max(own[COUNTED], own[BARE] * is_particular))
     if is_idiom and is_fixed_phrase(with_verb) and "count" in noun.traits:
         is_thing = setting.follows_link and noun.kind == "artifact"  # "on a TV", but not "play a baseball"
         singular[COUNTED] = _THE_AT_LEAST * singular[DEFINITE] if is_thing else 0

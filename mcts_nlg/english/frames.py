@@ -13,6 +13,7 @@ LISTED_SHARE = 0.01  # what a frame counts for if only WordNet has it
 
 # Two objects are usual with this many uses, this share of the verb's uses, and these odds against "to" or "for".
 _LEAST_DATIVES, _DATIVE_SHARE, _DATIVE_ODDS = 3, 0.005, 0.17
+_PERSON_SHARE = 0.5
 WELL_SEEN = 300  # With this many uses, prose would show a frame that the verb has.
 _SYLLABLE = re.compile("[aeiouy]+")
 _LATINATE = re.compile("a[bcdfprst]|co[mn]|de|dis|ex|in|pr[eo]|re|sub|trans")
@@ -54,6 +55,7 @@ class LinkCounts(NamedTuple):
     passive_present: int  # is based in Leeds
     passive_past: int  # was born in Leeds
     after_object: int  # puts it in a box
+    after_person: int  # asks him for a box
 
 
 @functools.lru_cache(_CACHED)
@@ -83,6 +85,12 @@ def intransitive_share(base: str) -> float:
     return (without + _LEAST_USES * guess) / (without + with_one + _LEAST_USES)
 
 
+def takes_from(base: str) -> bool:
+    """Is a person the verb's own object before "for"? To "ask Bob a question" is then not to ask one "for Bob"."""
+    counts = link_counts(base, "for")
+    return counts.after_person >= max(_LEAST_DATIVES, _PERSON_SHARE * counts.after_object)
+
+
 @functools.lru_cache(_CACHED)
 def double_object(base: str) -> Dative:
     """Return how readily a verb takes its recipient as a first object, as in "give him a coin"."""
@@ -96,6 +104,8 @@ def double_object(base: str) -> Dative:
         share(base, "object_adjective") > LISTED_SHARE and 2 * counts.object_adjective > counts.two_objects
     ):
         return Dative("", "")  # "cost him a coin", "call him a fool"
+    if link == "for" and takes_from(base):
+        return Dative("", "")
     if is_seen and (n_linked or "dative" in traits or "two_objects" in traits):
         return Dative("usual", link)
     # Verbs of sending take it if they are not from Latin: "ship" does, and "donate" does not.

@@ -2,6 +2,7 @@
 
 import bisect
 import functools
+import re
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ BUNDLED_LEXICON = Path(__file__).resolve().parents[1] / "bundled" / "lexicon"
 PEOPLE = ("person", "people")
 ANIMATE = (*PEOPLE, "animal")
 _CACHED = 1 << 16
+_PEOPLE_COMPOUND = re.compile(r"([a-z]{4,})(men|people)")
 _NEVER_AFTER_AN = set("bcdgjkpqtvwz")  # These letters start with a consonant even when they are spelt out.
 
 
@@ -103,6 +105,9 @@ def read_noun(word: str) -> tuple[Noun, bool]:
         return Noun(plural, plural, kind, frozenset({"plural_only"})), True
     if fields := entry("plural", word):
         return noun(fields[0]), True
+    if (made := _PEOPLE_COMPOUND.fullmatch(word)) and not has("noun", word):
+        singular = made[1] + ("man" if made[2] == "men" else "person")
+        return Noun(singular, word, "person", frozenset({"count"})), True
     head, _, rest = word.partition("-")
     if rest and (compound := noun(f"{read_noun(head)[0].singular}-{rest}")).plural == word != compound.singular:
         return compound, True
@@ -163,6 +168,13 @@ def takes_an(word: str) -> bool:
         if fields := entry("sound", spelt):
             return fields[0] == "an"
     return spelling.looks_vowel_initial(word)
+
+
+def is_superlative(word: str) -> bool:
+    """It is for "biggest", but not for "modest" or "forest"."""
+    if not word.endswith("est") or has("noun", word) or has("adjective", word):
+        return False
+    return any(has("adjective", stem) for stem in spelling.stems(word.removesuffix("st") + "d"))
 
 
 def synonyms(table: str, word: str) -> tuple[str, ...]:

@@ -4,13 +4,15 @@ import functools
 from typing import NamedTuple
 
 from mcts_nlg.english import closed, lexicon
-from mcts_nlg.english.determiners import N_COLUMNS
+from mcts_nlg.english.determiners import COUNTED, DEFINITE, N_COLUMNS
 from mcts_nlg.english.lexicon import Noun
 
 _CACHED = 1 << 16
 _UNKNOWN_ORDER = 55  # An adjective that the corpus lacks stands after those of size, and before colours.
 _LEAST_EVIDENCE = 3
 _MOSTLY = 0.6
+_PRIOR_USES = 6
+LONGEST_ENDING = 5  # letters
 
 
 class NameCounts(NamedTuple):
@@ -67,9 +69,30 @@ def name_counts(words: list[str]) -> NameCounts:
     return NameCounts(*lexicon.counts("named last", words[-1].lower(), len(NameCounts._fields)))
 
 
+def person_odds(word: str) -> float | None:
+    """Return the log odds that a word of a name is a person's; None for a word that prose lacks."""
+    fields = lexicon.entry("person", word.lower().rstrip("."))
+    return float(fields[0]) if fields else None
+
+
+def person_odds_by_ending(word: str) -> float:
+    """Return the mean of those odds among the names that end like this one: "-shire" is a place's, "-ova" a person's."""
+    endings = (lexicon.entry("person ending", word.lower()[-size:]) for size in range(LONGEST_ENDING, 0, -1))
+    return float(next(filter(None, endings), "0")[0])
+
+
 def determiner_counts(name: str, after: str = "") -> list[int]:
     """Return the counts that `Determiners.column` numbers: as a subject or object, or `after` a verb or preposition."""
     return lexicon.counts("determiners", f"{name}<{after}" if after else name, N_COLUMNS)
+
+
+@functools.lru_cache(_CACHED)
+def newness(verb: str) -> float:
+    """Return how much a verb raises the odds of "a" before its object. One "faces a" thing, but "improves the" thing."""
+    own, usual = determiner_counts("", verb), lexicon.counts("determiners", "<", N_COLUMNS)
+    usual_share = (usual[COUNTED] + 1) / (usual[COUNTED] + usual[DEFINITE] + 2)
+    n_new, n_known = own[COUNTED] + _PRIOR_USES * usual_share, own[DEFINITE] + _PRIOR_USES * (1 - usual_share)
+    return n_new / n_known * (1 - usual_share) / usual_share
 
 
 def read_noun(word: str) -> tuple[Noun, bool]:
@@ -78,7 +101,7 @@ def read_noun(word: str) -> tuple[Noun, bool]:
     stem = lexicon.noun(word.removesuffix("s"))
     if is_plural or noun.plural == word or stem.plural != word or not lexicon.has("noun", stem.singular):
         return noun, is_plural
-    is_commoner = sum(determiner_counts(stem.singular)) > sum(determiner_counts(word))
+    is_commoner = lexicon.class_counts(stem.singular).noun > lexicon.class_counts(word).noun
     return (stem, True) if is_commoner else (noun, False)
 
 

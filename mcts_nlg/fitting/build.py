@@ -14,7 +14,7 @@ from mcts_nlg.details.contexts import CONTEXTS
 from mcts_nlg.english import lexicon
 from mcts_nlg.fitting.habits import Habits, term_of
 from mcts_nlg.fitting.mentions import Mention, is_noun, mention, trim, word
-from mcts_nlg.fitting.phrases import Group, PhraseCounts
+from mcts_nlg.fitting.phrases import Group, PhraseCounts, linked_term
 from mcts_nlg.fitting.scenes import Scenes
 from mcts_nlg.fitting.trigrams import fit_trigrams
 from mcts_nlg.fitting.vocabulary import Vocabulary
@@ -25,6 +25,7 @@ from mcts_nlg.stored.packing import pack_array, pack_lines
 
 MIN_CLAUSES = 200
 MAX_VOTES = 40  # groups kept for one context
+_LINKED = ("pp", "beside", "detail")  # the families whose groups are a preposition and a noun
 _LONGEST_PROSE, _LEAST_IN_PROSE = 24, (2, 3)  # tokens of a sentence; uses of a bigram and of a trigram
 
 
@@ -45,7 +46,7 @@ def fit_generator(trees: Callable[[], Iterable[Tree]], prose: Iterable[Tree] = (
         )
     vocabulary, phrases, sentences = (
         Vocabulary(spellings, n_first),
-        PhraseCounts(habits.whereabouts, habits.is_split),
+        PhraseCounts(habits),
         [],
     )
     for tree in trees():
@@ -159,12 +160,14 @@ class _Assembly:
                 place = self.phrases.places.get(group)
                 self.group_rows.append((len(self.wording_rows), counts.total(), self.places[place] if place else 0))
             for nodes, count, flags in wordings:
-                self.wording_rows.append((len(self.wording_items), count, flags, self.terms[self._topic(nodes)]))
+                self.wording_rows.append((len(self.wording_items), count, flags, self.terms[self._topic(group, nodes)]))
                 self.wording_items += [self.items[item] for node in nodes for item in self._items(node)]
         return self.groups[group]
 
-    def _topic(self, nodes: tuple[Tree, ...]) -> str:
-        """Return the term of the last noun or, in a compound such as "wet suit", of its rarer word."""
+    def _topic(self, group: Group, nodes: tuple[Tree, ...]) -> str:
+        """Return the term of a linked phrase, or of the last noun. In a compound such as "wet suit" it is the rarer."""
+        if group[0] in _LINKED:
+            return linked_term(group)
         leaves = [leaf for node in nodes for leaf in node.leaves() if term_of(leaf)]
         end = max((place + 1 for place, leaf in enumerate(leaves) if is_noun(leaf)), default=len(leaves))
         terms = [term_of(leaf) or "" for leaf in leaves[max(0, end - 2) : end]]

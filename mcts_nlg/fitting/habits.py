@@ -7,12 +7,13 @@ from gvae.syntax.tree import Tree
 from mcts_nlg.content.graph import Event
 from mcts_nlg.details.contexts import verb_term
 from mcts_nlg.english import closed, lexicon
-from mcts_nlg.fitting.mentions import Mention, is_noun, lemma_of, word
-from mcts_nlg.fitting.phrases import Group, clauses, group_of, positions
+from mcts_nlg.fitting.mentions import Mention, is_noun, lemma_of, mention, word
+from mcts_nlg.fitting.phrases import Group, clauses, group_of, linked_term, positions
 from mcts_nlg.fitting.scenes import Action, Scene
 from mcts_nlg.stored.model import ROW_WIDTH, VerbUses
 
 _JOINED_SHARE = 0.4  # of the sentences that have both halves
+_COMPANION_ODDS = 1
 _VERB_COLUMNS = {name: column for column, name in enumerate(VerbUses._fields)}
 
 
@@ -35,21 +36,28 @@ class Habits:
         self.with_of: Counter[str] = Counter()
         self.features: Counter[str] = Counter()
         self.n_clauses = 0
+        self._joined: Counter[frozenset[str]] = Counter()  # "a toilet and a sink"
+        self._had: Counter[tuple[str, str]] = Counter()  # "a toilet with a sink"
 
     def add(self, tree: Tree, scenes: list[Scene], nouns: list[Mention]) -> None:
         terms = {"", *filter(None, map(term_of, tree.leaves())), *(noun.names[-1] for noun in nouns)}
+        terms |= {linked_term(group_of(phrase)) for scene in scenes for phrase in scene.phrases}
         self.pairs.update(itertools.combinations(sorted(terms), 2))
         self.pairs["", ""] += 1
         own = [scene for scene in scenes if not any(action.is_turned for action in scene.actions)]
         subjects = {scene.subject for scene in own}
         for noun in nouns:
             self.with_of[noun.names[-1]] += noun.of is not None
+            partners = (partner.names[-1] for partner in map(mention, noun.partners) if partner)
+            self._joined.update(frozenset((noun.names[-1], partner)) for partner in partners)
             if noun not in subjects:  # Captions often drop a subject's article.
                 self._determiner("noun", noun)
         for scene, action in ((scene, action) for scene in scenes for action in scene.actions):
             self._add_clauses(scene.subject, action)
         for scene in own:
             self._determiner("subject", scene.subject)
+            had = (phrase.noun for phrase in scene.attached[:1] if phrase.link == "with" and phrase.noun)
+            self._had.update((scene.subject.names[-1], noun.names[-1]) for noun in had)
             self.whereabouts.update((scene.subject.kind, group_of(phrase)) for phrase in positions(scene))
             for action in scene.actions:
                 self._add_action(scene.subject, action)
@@ -59,6 +67,11 @@ class Habits:
         a, b = word(first), term_of(second) or ""
         is_word = is_noun(second) and first.label[:2] in ("NN", "JJ") and lexicon.has("noun", a + b)
         return is_word and self.pairs["", a + b] > _JOINED_SHARE * self.pairs[min(a, b), max(a, b)]
+
+    def are_companions(self, host: Mention, other: Mention) -> bool:
+        """Do they stand side by side, as a toilet and a sink do? A lid is seldom joined to its toilet by "and"."""
+        pair = host.names[-1], other.names[-1]
+        return self._joined[frozenset(pair)] + self._had[pair[1], pair[0]] > _COMPANION_ODDS * self._had[pair]
 
     def _determiner(self, section: str, noun: Mention, *terms: str) -> None:
         for name in noun.names if noun.determiner >= 0 else ():

@@ -3,14 +3,19 @@
 import functools
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
 
 from gvae.syntax.tree import Tree
+from mcts_nlg.content.graph import Event
 from mcts_nlg.details.contexts import CONTEXTS, no_object
 from mcts_nlg.english import closed, lexicon
 from mcts_nlg.fitting.mentions import Mention, is_noun, mention, word
 from mcts_nlg.fitting.scenes import Action, Attached, Scene
 from mcts_nlg.stored.model import SUBJECTS_OWN
+
+if TYPE_CHECKING:
+    from mcts_nlg.fitting.habits import Habits
 
 View = dict[str, tuple[str, ...]]  # the terms of each context field
 Group = tuple[str, str]  # a family of kinds, and what the phrase is about: ("pp", "on beach")
@@ -43,6 +48,11 @@ def group_of(phrase: Attached) -> Group:
     return "pp", " ".join([phrase.link, noun.names[0] if noun else "it", *(["of", inner.names[0]] if inner else [])])
 
 
+def linked_term(group: Group) -> str:
+    """Return the term of a phrase with its preposition. Trains are often near a road, but seldom on one."""
+    return f"[{group[1]}]"
+
+
 def positions(scene: Scene) -> Iterator[Attached]:
     """Yield the phrases that surely say where the subject is: those right after it, or after a verb with no object."""
     for attached in [scene.attached, *(action.attached for action in scene.actions if not action.nodes)]:
@@ -70,8 +80,8 @@ def clauses(action: Action) -> Iterator[tuple[str, Mention | None, list[Attached
 class PhraseCounts:
     """`votes[section, terms]` counts groups; `wordings[group]` counts (phrase, host is plural)."""
 
-    def __init__(self, whereabouts: Counter[tuple[str, Group]], is_split: Callable[[Tree, Tree], bool]) -> None:
-        self._is_split = is_split
+    def __init__(self, habits: "Habits") -> None:
+        self._habits, whereabouts = habits, habits.whereabouts
         totals = Counter[Group]()
         for (_, group), count in whereabouts.items():
             totals[group] += count
@@ -118,7 +128,9 @@ class PhraseCounts:
         if _suit(adjectives, noun):
             kind = "trait" if noun.kind in lexicon.PEOPLE else "adjective"
             self._count(kind, role, view, ("adjective", _text(adjectives)), adjectives, noun)
-        is_free = adjectives != modifiers and not noun.is_compound and not self._is_split(modifiers[-1], noun.head)
+        is_free = (
+            adjectives != modifiers and not noun.is_compound and not self._habits.is_split(modifiers[-1], noun.head)
+        )
         if is_free and (not adjectives or _suit(adjectives, noun)):
             self._count("compound", role, view, ("compound", _text(modifiers)), modifiers, noun)
         if noun.of and noun.kind not in lexicon.PEOPLE and (inner := mention(noun.of.children[-1])):
@@ -137,14 +149,13 @@ class PhraseCounts:
             first, view = scene.attached[0], {"N": subject.names, "H": (subject.kind,)}
             if is_attire(subject, first):
                 self._count("attire", "subject", view, ("attire", group_of(first)[1]), first.nodes, subject)
-            elif first.link == "with" and first.is_whole and _is_part(first) and subject.kind not in lexicon.PEOPLE:
+            elif first.is_whole and self._is_part(subject, first) and subject.kind not in lexicon.PEOPLE:
                 self._count("detail", "subject", view, ("detail", group_of(first)[1]), first.nodes, subject)
-        verbless = [Action("be", "", attached=scene.attached)] if not scene.actions else []
+        verbless = [Action(Event(), attached=scene.attached)] if not scene.actions else []
         for action in scene.actions + verbless:
             for predicate, target, rest in clauses(action):
                 self._add_clause(scene, action, predicate, target, rest)
-        in_order = [*scene.attached, *(phrase for action in scene.actions for phrase in action.attached)]
-        self.sequences.update(itertools.combinations(map(group_of, in_order), 2))
+        self.sequences.update(itertools.combinations(map(group_of, scene.phrases), 2))
 
     def _add_clause(
         self, scene: Scene, action: Action, predicate: str, target: Mention | None, rest: list[Attached]
@@ -163,7 +174,7 @@ class PhraseCounts:
             first = scene.attached[0]
             if is_attire(subject, first):
                 self._count("attire", "", view, ("attire", group_of(first)[1]), first.nodes, subject)
-            elif first.is_whole and first.noun and (first.link == "with" or first.link in LOCATIVES):
+            elif first.is_whole and first.noun and (first.link in LOCATIVES or self._is_held(subject, first)):
                 group = ("beside", group_of(first)[1])
                 self.places[group] = group_of(first)
                 self._count("beside", "", view, group, first.nodes, subject)
@@ -204,6 +215,8 @@ class PhraseCounts:
         is_complete = action.verb in _COMPLETE or f"{action.verb} {action.particle}" in _COMPLETE
         if "stative" in traits or not (action.object or first or is_complete):
             return
+        if first and first[0].link == "with" and not first[0].is_whole:
+            return
         if action.object and action.attached and action.verb in _NEED_A_PLACE:
             return
         about = action.object.names[0] if action.object else group_of(first[0])[1] if first else ""
@@ -213,11 +226,20 @@ class PhraseCounts:
         nodes = (*_participle(action), *action.nodes, *(first[0].nodes if first else ()))
         self._count("also", "", view, group, nodes, subject)
 
+    def _is_part(self, host: Mention, phrase: Attached) -> bool:
+        """Could its noun belong to the host, rather than stand beside it? "A building with cars" has no cars."""
+        noun = phrase.noun
+        if phrase.link != "with" or noun is None or noun.measure or self._habits.are_companions(host, noun):
+            return False
+        is_scenery = noun.kind == "plant" and host.kind in (*lexicon.ANIMATE, "vehicle")
+        return not is_scenery and noun.kind not in (*lexicon.ANIMATE, "vehicle", "place")
 
-def _is_part(phrase: Attached) -> bool:
-    """Could its noun belong to a thing, rather than stand beside it? "A building with cars" has no cars."""
-    noun = phrase.noun
-    return noun is not None and not noun.measure and noun.kind not in (*lexicon.ANIMATE, "vehicle", "place")
+    def _is_held(self, host: Mention, phrase: Attached) -> bool:
+        """A person may also be with a dog or a bike."""
+        is_company = (
+            host.kind in lexicon.PEOPLE and phrase.noun is not None and phrase.noun.kind in ("animal", "vehicle")
+        )
+        return self._is_part(host, phrase) or (phrase.link == "with" and is_company)
 
 
 def _is_place(phrase: Attached) -> bool:

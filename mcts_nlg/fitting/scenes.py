@@ -57,6 +57,10 @@ class Scene:
     attached: list[Attached] = field(default_factory=list)  # before the first verb
     actions: list[Action] = field(default_factory=list)
 
+    @property
+    def phrases(self) -> list[Attached]:
+        return [*self.attached, *(phrase for action in self.actions for phrase in action.attached)]
+
 
 class Scenes:
     """`scenes` has the subjects of one sentence, and `participles` has each noun with a phrase that describes it.

@@ -15,6 +15,7 @@ from mcts_nlg.english.determiners import (
     POSSESSED,
     Determiners,
     Setting,
+    countability,
     is_fixed_phrase,
     weigh,
 )
@@ -22,12 +23,16 @@ from mcts_nlg.stored.model import Model
 
 _LEAST_PICTURED = 3  # uses in the generator's corpus, for a noun or an ongoing verb to be one that it describes
 _PICTURED_SHARE = 0.5  # of several facts' nouns
-_TYPED_BARE = 2.5  # A plural or a mass noun that was typed bare is most likely meant so.
+# A noun that was typed bare is most likely meant so: a mass noun, if it can also be counted and if not; and a plural.
+_TYPED_BARE, _TYPED_BARE_PLURAL = {True: 1.5, False: 2.5}, 6.25
+_DOUBTFUL = 0.2  # For a mass noun, a determiner with less weight than this beside the best may well be wrong.
 _NEWS = 2  # An object is most often new to the reader: "faces a shortage".
+_GENERAL = 5  # What a kind of stuff acts on is general too: "Gravity bends light."
 _BARE_IN_PHRASE = 0.5  # the odds against "the"
 _NAMING = 20  # how much "is a doctor" is preferred to "is the doctor"
 _LINKING_SHARE = 0.25  # of a verb's uses that have an adjective after it
 _ABSTRACT = ("other", "time")
+_UNSEEN = ("other", "people", "animal")  # kinds of mass noun that name no stuff: unemployment, society, mankind
 _LOOKS = ("attribute", "count")
 _NEW, _HAD = 0.6, 0.05  # what is left of "the" in a scene; and for a plural, or for what something has
 _DESCRIBED = 0.001  # "The sky is blue", not "A sky is blue".
@@ -117,13 +122,20 @@ class Customs:
         with_verb = usage.determiner_counts(entity.names[-1], before) if entity.names and before else [0] * N_COLUMNS
         if self.is_pictured and (is_subject or (event.object == place and not is_fixed_phrase(with_verb))):
             with_verb = self.model.specific_row(section, entity.names, "" if is_subject else event.predicate)
+        elif not self.is_pictured and event.object == place and not self._stands_alone(place):
+            with_verb[BARE] *= countability(entity.noun, uses)[1]
         may_be_owned = event.object == place and not self.is_predicate(place) and self._can_own(event, entity)
-        setting = Setting(is_subject, may_be_owned, subject_is_plural, bool(event.link) or event.object != place)
+        setting = Setting(
+            is_subject, may_be_owned, subject_is_plural, bool(event.link) or event.object != place, self.is_pictured
+        )
         shares = weigh(entity.noun, entity.is_plural, uses, with_verb, setting)
         if not self.is_pictured:
-            shares.singular[BARE] *= _TYPED_BARE
-            shares.plural[BARE] *= _TYPED_BARE**2
-            shares.singular[COUNTED] *= _NEWS if event.object == place and not event.link else 1
+            is_doer = is_subject and "count" in entity.noun.traits  # "The charity hands out food."
+            shares.singular[BARE] *= 1 if is_doer else _TYPED_BARE["count" in entity.noun.traits]
+            shares.plural[BARE] *= _TYPED_BARE_PLURAL
+            if event.object == place and not event.link:
+                shares.singular[COUNTED] *= _NEWS * usage.newness(event.verb.base)
+                shares.singular[BARE] *= _GENERAL if self._is_about_a_kind(event) else 1
         if self.is_pictured and not self.content.is_plain:  # A scene's things are new to the reader.
             is_had = event.object == place and (event.verb.base == "have" or event.link == ("with",))
             shares.singular[DEFINITE] *= _HAD if is_had else 1 if event.object == place and event.link else _NEW
@@ -137,7 +149,35 @@ class Customs:
             shares.plural[COUNTED] = 0
         elif event.is_copula and event.object is None and len(self.content.events) == 1:
             shares.singular[COUNTED] *= _DESCRIBED
+        if not self.is_pictured and "mass" in entity.noun.traits and entity.noun.kind in _UNSEEN:
+            least = _DOUBTFUL * max(shares.singular)
+            shares.singular[:POSSESSED] = [weight * (weight >= least) for weight in shares.singular[:POSSESSED]]
         return shares
+
+    def _is_about_a_kind(self, event: Event) -> bool:
+        subject = self.content.entities[event.agent or 0]
+        is_bare = event.agent is not None and subject.chooses_determiner
+        return is_bare and "mass" in subject.noun.traits and "count" not in subject.noun.traits
+
+    def _stands_alone(self, place: int) -> bool:
+        """Is nothing said of a noun but its one fact? One takes part, but plays "a major part"."""
+        n_facts = sum(place in self.content.entities_of(fact) for fact in self.content.facts)
+        return n_facts == 1 and not self.content.entities[place].words[1:]
+
+    def is_bound(self, place: int) -> bool:
+        """Is this a count noun that goes bare only right after its verb, as in "take place"?"""
+        entity = self.content.entities[place]
+        if (
+            self.is_pictured
+            or not entity.chooses_determiner
+            or entity.is_plural
+            or self.event_of(place).object != place
+        ):
+            return False
+        is_count, is_mass, _ = countability(entity.noun, noun_uses(entity, self.model, True))
+        is_fixed = is_fixed_phrase(usage.determiner_counts(entity.names[-1], self.event_of(place).verb.base))
+        weights = self.shares(place, False).singular
+        return weights[BARE] == max(weights) and (not is_mass or (is_count and is_fixed))
 
     def is_predicate(self, entity: int) -> bool:
         """Does it say what the subject is, as in "is a doctor" and "becomes a doctor"?"""

@@ -31,7 +31,7 @@ _AS_MAIN = {
 }
 _DOWNSTREAM, _LATER = 0.15, 0.9
 _PROSE_TENSES = {"present": 1, "past": 0.3, "future": 0.03}
-_PROSE_ASPECTS = {"simple": 1, "perfect": 0.1, "perfect-progressive": 0.01}
+_PROSE_ASPECTS = {"simple": 1, "perfect": 0.1, "perfect-progressive": 0.1}
 _FLATTENING = 0.45  # The corpus's shares of the tenses are raised to this power, and to `_STEERED` with an example.
 _STEERED, _RAREST_TENSE = 0.25, 0.01
 _ONGOING_GAIN, _ONGOING_RANGE, _ONGOING_IN_SCENES = 3, (0.02, 0.3), 2
@@ -143,8 +143,8 @@ class Habits:
             return self._progressive(event) * (self._softened(_AFTER_MODAL) if has_modal else 1)
         if self._is_caption:
             weight = self._tenses["perfect"] / (1 if aspect == "perfect" else _ONGOING_GAIN)
-        else:
-            weight = _PROSE_ASPECTS[aspect]
+        else:  # What seldom goes on, as wounding does, has seldomer been going on.
+            weight = _PROSE_ASPECTS[aspect] * (1 if aspect == "perfect" else self._progressive(event) ** 2)
         weight *= 1 if is_main else _INNER_PERFECT
         return self._softened(weight * (1 if self._is_ongoing(event) else _STATE_PERFECT))
 
@@ -165,9 +165,10 @@ class Habits:
         is_specific = bool(names) or "stative" not in traits
         return is_specific and uses.progressive >= max(_LEAST_ONGOING, uses.simple / _LEAST_ONGOING)
 
-    def piled(self, is_future_perfect: bool) -> float:
-        """Beside a future, "will have been eating" is mere padding."""
-        return self._softened(_PILED) if is_future_perfect and not self._wishes.aspect else 1
+    def piled(self, is_future: bool, aspect: str) -> float:
+        """Beside a future, "will have been eating" is mere padding. Outside a picture, so is "will be eating"."""
+        is_piled = is_future and ("perfect" in aspect or (aspect != "simple" and not self._is_caption))
+        return self._softened(_PILED) if is_piled and not self._wishes.aspect else 1
 
     def can_share(self, place: int, aspect: str) -> float:
         return float(self.aspect(place, aspect, False) > 0)
@@ -204,7 +205,7 @@ class Habits:
             return CHANGE if "passive" in event.had and not is_asked else 1
         if "passive" in event.had or (event.voice == "passive" and not event.is_read) or event.agent is None:
             return 1
-        if reason := against_passive(self._content, event, bool(event.negation or self._wishes.negation)):
+        if reason := against_passive(self._customs, event, bool(event.negation or self._wishes.negation)):
             self.reasons["voice"] = reason
             return 0
         if is_asked or event.voice == "passive":
@@ -328,8 +329,8 @@ class Habits:
         return float(entity >= 0 and self._entities[entity].pronoun == closed.PRONOUNS["you"])
 
     def stressable(self, entity: int) -> float:
-        """No cleft or topic picks out "it"."""
-        return float(self._entities[entity].pronoun != closed.PRONOUNS["it"])
+        """No cleft or topic picks out "it", or the "place" of "take place"."""
+        return float(self._entities[entity].pronoun != closed.PRONOUNS["it"] and not self._customs.is_bound(entity))
 
     def owns(self, owner: int, owned: int) -> float:
         """A person's hand, but the top of a table."""

@@ -182,7 +182,7 @@ class Extraction(NamedTuple):
 
     @property
     def agreement(self) -> str:
-        """That of "be" in a pseudo-cleft."""
+        """That of "the one" or "the ones" in a pseudo-cleft."""
         return "other" if self.nominal and (self.nominal.others or self.nominal.number != ONE) else "third"
 
     @property
@@ -190,6 +190,11 @@ class Extraction(NamedTuple):
         """As a cleft has it: "the one who is tired is me", not "the one who am"."""
         if not self.nominal or self.nominal.style != "pronoun" or self.nominal.number != ONE:
             return self
+        return self.as_one
+
+    @property
+    def as_one(self) -> "Extraction":
+        """With a gap in the third person singular, as "what" leaves."""
 
         def third(own: Nominal | None) -> Nominal | None:
             return own._replace(entity=own.entity._replace(agreement="third")) if own and own.is_gap else own
@@ -359,6 +364,8 @@ class Clause(NamedTuple):
     def around_agent(self) -> list[tuple[tuple[Adjunct, ...], tuple[Adjunct, ...]]]:
         """The phrases before and after a passive's agent: as the event has them, then with the agent first or last."""
         ending = self.at("end")
+        if self.agent and self.agent.is_gap and not self.event.is_read:  # not "that it was cast by behind her"
+            return [(ending, ())]
         size = sum(
             adjunct.phrase.id < self.event.n_before_agent and adjunct.place == adjunct.phrase.place
             for adjunct in ending

@@ -82,7 +82,7 @@ class NounSlots:
         ]
 
     def _attribute(self, event: Event) -> Nodes:
-        return event.phrases[0].nodes[0].children if event.object is None else self._entities[event.object].singular
+        return event.phrases[0].nodes[0].children if event.object is None else self._entities[event.object].words
 
     def compound(self, place: int) -> list[Filler]:
         """Say an owner as the first noun of a compound."""
@@ -112,7 +112,7 @@ class NounSlots:
             return self._another(entity.other_than, number, is_definite, setting)
         if not entity.chooses_determiner:
             is_fit = setting != "new" or _is_indefinite(entity.determiner)
-            is_article = typed == ["a"] and not self._customs.event_of(place).is_read
+            is_article = typed[-1:] == ["a"] and not self._customs.event_of(place).is_read
             return [Filler(self._speller.tokens(entity.determiner, 0 if is_article else GIVEN))] if is_fit else []
         first = words_of(entity.words[:-1][:1])
         if first == ["own"]:
@@ -255,7 +255,7 @@ def _orders(groups: list[Nodes], model: Model) -> list[Nodes]:
 
 def _singles_out(modifiers: list[str], entity: Entity) -> bool:
     """Do they call for "the", as in "the same paint"? "First aid" and "other dogs" do not."""
-    if closed.SINGLING.isdisjoint(modifiers):
+    if not any(word in closed.SINGLING or lexicon.is_superlative(word) for word in modifiers):
         return False
     words = words_of(entity.words)
     return not (lexicon.has("compound", " ".join(words)) or (entity.is_plural and words[0] == "other"))

@@ -1,19 +1,19 @@
 """Why a fact has no passive. Each function returns the reason, for the refusal, or "" if it sees none."""
 
-from mcts_nlg.content.graph import Content, Entity, Event
+from mcts_nlg.content.graph import Entity, Event
 from mcts_nlg.english import closed, frames, lexicon, usage
-from mcts_nlg.english.determiners import COUNTED, is_fixed_phrase
+from mcts_nlg.english.determiners import is_fixed_phrase
 from mcts_nlg.english.leaves import words_of
+from mcts_nlg.grammar.customs import Customs
 
 _LEAST_PASSIVES = 3  # of "looked at" in prose, for a text's preposition to be left at the end of a passive
-_LEAST_COUNTED = 20  # uses with "a" in prose
 _MEASURING = 0.5  # of a verb's uses without an object; "three hours" after such a verb is a duration
 _OWN_INFINITIVE = 0.1  # the odds of "was promised to" against "promised to", and the share of the latter
 _OBJECTLESS = 0.9  # of a verb's uses; "a long way" after such a verb is a distance
 
 
-def against_passive(content: Content, event: Event, is_negated: bool) -> str:
-    agent, target = (content.entities[place or 0] for place in (event.agent, event.object))
+def against_passive(customs: Customs, event: Event, is_negated: bool) -> str:
+    agent, target = (customs.content.entities[place or 0] for place in (event.agent, event.object))
     if "no_passive" in event.verb.traits and not (event.link or event.particle):
         return f"{event.verb.base[:40]!r} has no passive"
     complements = [each for phrase in event.phrases if phrase.kind == "complement" for each in phrase.nodes]
@@ -24,7 +24,17 @@ def against_passive(content: Content, event: Event, is_negated: bool) -> str:
         return f"{_words(target)[0]!r} cannot stand before the negation"
     if event.is_read:
         return _against_verb_of_text(event, agent, target) or _against_pronoun(agent, target)
+    if event.object is not None and customs.is_bound(event.object):
+        return f"'{event.predicate} {target.text}' is a fixed phrase"
+    if not (event.link or event.particle) and _is_never_passive(event.verb.base):
+        return f"{event.verb.base!r} has no passive"
     return "a date cannot lead a passive" if target.noun.kind == "time" and target.style == "fixed" else ""
+
+
+def _is_never_passive(verb: str) -> bool:
+    """Is it a verb such as "die" or "happen", which prose has often, and which takes no true object?"""
+    is_intransitive = "seldom_passive" in lexicon.verb(verb).traits and frames.intransitive_share(verb) > _OBJECTLESS
+    return is_intransitive and frames.frame_counts(verb).total >= frames.WELL_SEEN
 
 
 def _against_verb_of_text(event: Event, agent: Entity, target: Entity) -> str:
@@ -67,8 +77,7 @@ def _is_idiom(verb: str, target: Entity) -> bool:
     noun, has_more = target.noun, target.singular[1:] or target.determiner or target.is_plural or target.tail
     if target.style != "common" or has_more or "mass" in noun.traits:
         return False
-    is_counted = usage.determiner_counts(noun.singular)[COUNTED] >= _LEAST_COUNTED
-    return is_counted or is_fixed_phrase(usage.determiner_counts(noun.singular, verb))
+    return "count" in noun.traits or is_fixed_phrase(usage.determiner_counts(noun.singular, verb))
 
 
 def _words(entity: Entity) -> list[str]:

@@ -122,5 +122,9 @@ class Slots(NounSlots):
         is_there = first == "there"
         negation = "" if first in closed.NEGATIVE_WORDS else wanted.negation
         group = verb_group(wanted._replace(agreement=agreement if is_there else pronoun.agreement, negation=negation))
-        subject = leaf("EX", first) if is_there else leaf("PRP", pronoun.subject)
+        subject = (
+            leaf("EX", first)
+            if is_there
+            else leaf("PRP", "one" if own and own.text.lower() == "one" else pronoun.subject)
+        )
         return [Filler(self._speller.tokens([*group.operator, node("NP", subject), *group.negation]))]

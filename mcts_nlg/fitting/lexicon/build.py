@@ -1,4 +1,4 @@
-"""The whole lexicon: the dictionaries' entries, and then the counts that are read with their help."""
+"""The whole lexicon: the dictionaries' entries, the counts that are read with their help, and a model's expectations."""
 
 from collections.abc import Callable, Iterable
 
@@ -6,12 +6,15 @@ from gvae.syntax.tree import Tree
 from mcts_nlg.english import lexicon
 from mcts_nlg.fitting.lexicon.companions import Companions
 from mcts_nlg.fitting.lexicon.dictionaries import Line, dictionary_lines
+from mcts_nlg.fitting.lexicon.expectations import Expecting, name_lines, noun_lines
 from mcts_nlg.fitting.lexicon.usage import count_forms
 from mcts_nlg.fitting.lexicon.verb_counts import VerbCounts
 from mcts_nlg.fitting.lexicon.word_counts import WordCounts
 
 
-def build_lexicon(nltk_data: str, prose: Callable[[], Iterable[Tree]], captions: Iterable[Tree]) -> list[str]:
+def build_lexicon(
+    nltk_data: str, prose: Callable[[], Iterable[Tree]], captions: Iterable[Tree], model: Expecting
+) -> list[str]:
     """Return the sorted lines that `english.lexicon` reads. Captions teach only the order of adjectives."""
     entries = dictionary_lines(nltk_data, count_forms(prose()))
     lexicon.replace(_sorted(entries))
@@ -22,7 +25,12 @@ def build_lexicon(nltk_data: str, prose: Callable[[], Iterable[Tree]], captions:
         companions.add(tree)
     for phrase in (node for tree in captions for node in tree.nodes() if node.label == "NP"):
         words.add_adjectives(phrase)
-    return _sorted([*entries, *verbs.lines(), *words.lines(), *companions.lines()])
+    entries += [*verbs.lines(), *words.lines(), *companions.lines()]
+    lexicon.replace(_sorted(entries))
+    nouns = [word for table, word, *_ in entries if table == "noun"]
+    expected = [*noun_lines(model, nouns), *name_lines(model, words.name_words())]
+    replaced = {entry[:2] for entry in expected}
+    return _sorted([*(entry for entry in entries if entry[:2] not in replaced), *expected])
 
 
 def _sorted(entries: Iterable[Line]) -> list[str]:

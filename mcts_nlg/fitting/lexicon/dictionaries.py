@@ -56,7 +56,8 @@ def dictionary_lines(nltk_data: str, forms: Usage) -> list[Line]:
     usage = count_usage(_texts()) + forms
     table = _inflection_table()
     lines = [*_nouns(table["noun"], usage), *_verbs(table["verb"], usage), *_sounds(), *_names(), *_word_lists()]
-    return [*lines, *_synonyms("noun", "n", usage), *_synonyms("verb", "v", usage), *_named_things(), *_doers()]
+    lines += [*_synonyms("noun", "n", usage), *_synonyms("verb", "v", usage), *_wider_nouns(usage)]
+    return [*lines, *_named_things(), *_doers()]
 
 
 def _texts() -> Iterator[str]:
@@ -136,6 +137,16 @@ def _nouns(table: dict[str, list[list[str]]], usage: Usage) -> Iterator[Line]:
         if len(rest) == 1 and _PLAIN.fullmatch(first + rest[0]) and usage["any", rest[0]] > 5 and _senses(name, "n"):
             kinds = [_kind(lemma.synset()) for lemma in _senses(name, "n")]
             yield "compound", f"{first} {rest[0]}", "food" if "food" in kinds else _kind(_main_sense(name))
+
+
+def _wider_nouns(usage: Usage) -> Iterator[Line]:
+    """Yield what each common noun for a thing is a kind of: a hammer is a tool."""
+    for word in filter(_PLAIN.fullmatch, wordnet.all_lemma_names("n")):
+        senses = [lemma.synset() for lemma in _senses(word, "n")[:3]] if usage["any", word] >= _LEAST_FORMS else []
+        above = {name for sense in senses if _kind(sense) not in ("other", "person") for name in _ancestors(sense)}
+        nouns = {name for synset in above for name in wordnet.synset(synset).lemma_names()} - {word}
+        if common := sorted(name for name in nouns if usage["any", name] >= _LEAST_FORMS):
+            yield "is a", word, *common
 
 
 def _irregular_plurals() -> defaultdict[str, list[str]]:

@@ -48,7 +48,8 @@ class VerbCounts:
         if nodes and nodes[0].label == "PP" and nodes[0].children[1:] and not particle:
             self._add_link(f"{base} {word(nodes[0].children[0])}", head, auxiliaries, is_passive)
         if [node.label for node in nodes[:2]] == ["NP", "PP"]:
-            self._links[f"{base} {word(nodes[1].children[0])}"]["after_object"] += 1
+            counts = self._links[f"{base} {word(nodes[1].children[0])}"]
+            counts.update(["after_object", *["after_person"] * _is_person(nodes[0])])
 
     def _add_link(self, key: str, head: Tree, auxiliaries: tuple[str, ...], is_passive: bool) -> None:
         if not is_passive:
@@ -67,6 +68,12 @@ class VerbCounts:
             uses = counts["particle"] + counts["preposition"] + counts["passive"] + counts["after_object"]
             if uses >= _LEAST_LINK_USES and key.split(" ")[-1].isalpha():
                 yield "link", key, *(str(counts[name]) for name in LinkCounts._fields)
+
+
+def _is_person(phrase: Tree) -> bool:
+    last = word(phrase.leaves()[-1])
+    is_pronoun = last in closed.PRONOUNS and last != "it"
+    return is_pronoun or lexicon.read_noun(last)[0].kind in lexicon.PEOPLE or phrase.tags()[-1] == "NNP"
 
 
 def _voice_counts(head: Tree, frame: str, is_passive: bool, after_be: bool, has_gap: bool, particle: str) -> list[str]:

@@ -22,9 +22,15 @@ class WordCounts:
         self._tables: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
         self._determiners: defaultdict[str, list[int]] = defaultdict(lambda: [0] * N_COLUMNS)
         self._adjective_pairs: Counter[tuple[str, str]] = Counter()
+        self._name_words: Counter[str] = Counter()
+
+    def name_words(self) -> list[str]:
+        """Return the words that are part of a name more than once."""
+        return [name for name, count in self._name_words.items() if count > 1 and name.isalpha()]
 
     def add(self, tree: Tree) -> None:
         leaves = tree.leaves()
+        self._name_words.update(word(leaf) for leaf in leaves if leaf.label.startswith("NNP"))
         for leaf in leaves[1:]:
             if leaf.label[:2] in _CLASSES and word(leaf).replace("-", "").isalpha():
                 is_name = leaf.word != word(leaf)
@@ -63,6 +69,7 @@ class WordCounts:
             keys = [
                 *([] if parent.label == "PP" else noun.names),
                 *([f"{noun.names[-1]}<{after}"] if after.isalpha() else []),
+                *([f"<{after}", "<"] if after.isalpha() and before.label.startswith("VB") else []),
             ]
             for key in () if is_modified else keys:
                 self._determiners[key][noun.determiner] += 1
