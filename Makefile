@@ -58,6 +58,7 @@ quality: $(READY)
 # Rebuilds every bundled file, each from those before it. docs/training.md says what DATA and NLTK_DATA hold.
 models: $(READY)
 	$(need_data)
+	$(PYTHON) -m pip install --quiet --editable ".[lexicon]"
 	$(PYTHON) -m gvae.train_parser input="$(DATA)" output=gvae/bundled/parser overwrite=true $(PARSER_ARGS)
 	$(PYTHON) -m mcts_nlg.build_lexicon path="$(NLTK_DATA)" prose="$(DATA)/prose.train.tsv.gz" \
 		captions="$(DATA)/coco.train.tsv.gz" output=mcts_nlg/bundled/lexicon overwrite=true

@@ -9,8 +9,9 @@ from torch import Tensor, nn
 from gvae.syntax.kernel import summing_kernel
 
 
-def read_alone(layer: nn.LSTM, inputs: Tensor) -> Tensor:
+def read_alone(layer: nn.Module, inputs: Tensor) -> Tensor:
     """Return what a bidirectional `layer` gives for float32 `inputs`, [length, 1, width], with no gradient."""
+    assert isinstance(layer, nn.LSTM)
     outputs = np.empty((2, len(inputs), layer.hidden_size), np.float32)
     for direction, (input_weight, hidden_weight, input_bias, hidden_bias) in enumerate(layer.all_weights):
         gates = torch.addmm(input_bias + hidden_bias, inputs[:, 0], input_weight.T).numpy()

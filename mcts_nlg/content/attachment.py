@@ -122,7 +122,7 @@ def kept_whole(noun: Tree) -> Tree:
 
 
 def _is_doubtful(noun: Tree, phrase: Tree) -> bool:
-    """An infinitive or a time may belong to a noun that names no thing: "a plan to leave", "a goal in the last minute"."""
+    """An infinitive or a time may belong to a noun that names no thing: "a plan to leave", "a goal in May"."""
     head, link = noun.leaves()[-1], words_of([phrase])[0]
     if head.label not in ("NN", "NNS") or link not in _EITHER_WAY:
         return False

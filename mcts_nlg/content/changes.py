@@ -4,12 +4,14 @@ from gvae.errors import InputError, quote
 from mcts_nlg.content.graph import NO_NOUN, Content, Entity, Event, Phrase
 from mcts_nlg.content.polarity import with_polarity
 from mcts_nlg.content.tenses import with_tense
+from mcts_nlg.content.words import is_adjective
 from mcts_nlg.english import closed, lexicon, usage
-from mcts_nlg.english.determiners import countability
+from mcts_nlg.english.determiners import KINDS, countability
 from mcts_nlg.english.leaves import leaf, node, words_of
 from mcts_nlg.request.options import Request
 
 ROLES = {"subject": "agent", "object": "object"}
+_RARE_PLURAL = 0.04  # of a noun's uses
 _ARTICLES = ("a", "an", "the")
 
 
@@ -98,7 +100,9 @@ def _can_change(entity: Entity) -> bool:
         return False
     if entity.is_plural:
         return entity.noun.plural not in closed.PAIRS
-    return countability(entity.noun, usage.determiner_counts(entity.noun.singular))[2] or not entity.noun.traits
+    uses = usage.determiner_counts(entity.noun.singular)
+    is_seen = sum(uses[len(KINDS) :]) > _RARE_PLURAL * sum(uses)  # Nobody is given "therapies" unasked.
+    return countability(entity.noun, uses)[2] or is_seen or not entity.noun.traits
 
 
 def _following_subject(content: Content, event: Event, target: Entity, is_changed: bool) -> Content:
@@ -113,6 +117,10 @@ def _following_subject(content: Content, event: Event, target: Entity, is_change
             )
         return content.with_entity(event.agent, _renumbered(subject))
     names_it = event.is_copula and not (event.link or event.predicative or event.role)
+    # They are "part of it", and "color blind".
+    names_it = (
+        names_it and target.noun.singular not in closed.BARE_LINK_NOUNS and not is_adjective(target.noun.singular)
+    )
     is_open = target.chooses_determiner or is_changed
     if names_it and is_open and is_many != target.is_plural and (is_many or is_changed):
         loose = target._replace(

@@ -1,15 +1,14 @@
 """Typed facts, read into `Content`."""
 
-import contextlib
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
 from gvae.errors import InputError, quote
-from mcts_nlg.content import relations
+from mcts_nlg.content import names, relations
 from mcts_nlg.content.graph import Content, Entity, Event, Phrase, agreement_of
 from mcts_nlg.content.nouns import NounReader
-from mcts_nlg.content.objects import ObjectReader, is_recipient, nesting_of, recipient_link
+from mcts_nlg.content.objects import ObjectReader, is_recipient, names_a_role, nesting_of, recipient_link
 from mcts_nlg.content.parsed import Parse
 from mcts_nlg.content.phrases import PhraseReader, Read, implied_tense, link_kind
 from mcts_nlg.content.predicates import Around, PredicateReader, count_auxiliaries, split_verb
@@ -93,28 +92,33 @@ class _Builder:
                 words = ["was", *words, relations.date_link(value)]  # `established,1928`
         if noun and agent is not None:
             agent, words = self._relation(agent, noun, self._n_values[fact[:2]] > 1, has_one_name), ["is"]
-        target, further = self._with_gift(words[-1], target, further)
-        event = self._event(agent, words, target, [self._reader.phrases.further(str(text)) for text in further])
+        event = self._event(agent, words, *self._with_second_object(words[-1], target, further))
         self.events.append(event._replace(role="value") if noun else event)
         if self._are_relations and event.verb.base in closed.DEEDS.values():
             self._note_life(event)
         return len(self.events) - 1
 
-    def _with_gift(
+    def _with_second_object(
         self, verb: str, target: "str | Fact", further: list["str | Fact"]
-    ) -> tuple["str | Fact", list["str | Fact"]]:
-        """Read `Mary,give,John,a book` as `Mary,give,a book,to John`."""
-        if not further or not isinstance(target, str) or not target:
-            return target, further
-        readiness, link = frames.double_object(lexicon.read_verb(verb)[-1].base)
-        if readiness != "usual":
-            return target, further
-        with contextlib.suppress(InputError):
-            self._reader.phrases.further(str(further[0]))
-            return target, further
-        if self._reader.objects.entity(target, False).noun.kind not in lexicon.ANIMATE:
-            return target, further
-        return further[0], [f"{link} {target}", *further[1:]]
+    ) -> tuple["str | Fact", list[Read]]:
+        """Read the further parts. `Mary,give,John,a book` has two objects."""
+        read = self._reader.phrases.further
+        try:
+            return target, [read(str(text)) for text in further]
+        except InputError:
+            if not isinstance(target, str) or not target or self._reader.phrases.adjunct(str(further[0])):
+                raise
+            base, second = lexicon.read_verb(verb)[-1].base, str(further[0])
+            (readiness, link), rest = frames.double_object(base), [read(str(text)) for text in further[1:]]
+            if second.split()[0] in closed.DETERMINERS and self._has_two_objects(base, f"{target} {second}"):
+                return f"{target} {second}", rest
+            if readiness != "usual" or self._reader.objects.entity(target, False).noun.kind not in lexicon.ANIMATE:
+                raise
+            return second, [Read(Phrase(target, "recipient", link=(link,)), target), *rest]
+
+    def _has_two_objects(self, verb: str, text: str) -> bool:
+        is_taken = frames.share(verb, "two_objects") or frames.share(verb, "object_adjective")
+        return bool(is_taken and self._reader.objects.read(text, Event((lexicon.verb(verb),)), False)[1])
 
     def _note_life(self, event: Event) -> None:
         """Whoever is born or dies is a person, and does so in a place, whatever their names suggest."""
@@ -155,7 +159,13 @@ class _Builder:
         if not isinstance(target, str):
             words, hearer = self._reader.objects.split_hearer(words)
         last = target.rpartition(" ")[2] if isinstance(target, str) else hearer
-        event = self._reader.predicates.read(words, Around(is_alive, last))._replace(agent=agent)
+        first = target.partition(" ")[0] if isinstance(target, str) else ""
+        is_no_object = (
+            first in (*closed.NUMERALS, "half") or names.is_figure(first) or (first == last and is_adjective(last))
+        )
+        event = self._reader.predicates.read(words, Around(is_alive, last, is_no_object))._replace(agent=agent)
+        if agent is not None:
+            self.entities[agent] = _agreeing(self.entities[agent], words, event)
         if agent is not None and self.entities[agent].style == "reflexive":
             raise InputError(
                 f"{quote(self.entities[agent].text)} cannot be a subject. Give a noun or a pronoun such as she."
@@ -163,9 +173,10 @@ class _Builder:
         if not isinstance(target, str):
             event = self._with_nested(event._replace(object=self._entity(hearer) if hearer else None), target)
         elif target:
-            event, first = self._with_target(event, target)
-            further = first + further
-        event = self.with_phrases(event, further)
+            event, within = self._with_target(event, target)
+            further = within + further
+        is_typed_first = any(read.phrase.kind == "recipient" for read in further)
+        event = self.with_phrases(event.having("double-object") if is_typed_first else event, further)
         event = self._turned(event) if event.voice == "passive" else event
         self._reader.objects.check(event, " ".join(words))
         return event
@@ -188,8 +199,7 @@ class _Builder:
         pronoun, subject = (None if own is None else self.entities[own].pronoun for own in (place, event.agent))
         if pronoun and pronoun == subject and pronoun.subject in ("I", "you", "we"):
             place = self._entity(pronoun.reflexive)
-        is_typed_first = any(read.phrase.kind == "recipient" for read in after)
-        return event._replace(object=place, had=frozenset({"double-object"} if is_typed_first else ())), after
+        return event._replace(object=place), after
 
     def with_phrases(self, event: Event, reads: list[Read]) -> Event:
         phrases = list(event.phrases)
@@ -250,10 +260,12 @@ class _Builder:
             return event._replace(
                 agent=None, object=subject, link=(), phrases=(phrase, *event.phrases), n_before_agent=1
             )
-        if recipient := recipient_link(event, self.entities[subject]):  # "the boy, was given, a coin"
+        recipient = recipient_link(event, self.entities[subject])  # "the boy, was given, a coin"
+        can_receive = recipient == "to" or frames.double_object(event.verb.base).readiness == "usual"
+        if recipient and can_receive and not names_a_role(self.entities[other]):
             phrase = Phrase(self.entities[subject].text, "recipient", link=(recipient,), entity=subject)
             return event._replace(agent=None, phrases=(phrase, *event.phrases), had=frozenset({"double-object"}))
-        phrase = Phrase(text, "complement", (self._reader.nouns.fixed_tree(self.entities[other], "a"),))
+        phrase = Phrase(text, "complement", (self._reader.nouns.fixed_tree(self.entities[other]),))
         return event._replace(agent=None, object=subject, phrases=(phrase, *event.phrases), n_before_agent=1)
 
     def _entity(self, text: str) -> int:
@@ -280,6 +292,24 @@ class _Builder:
             self.entities[place] = entity._replace(other_than=self.entities[place].other_than)
         self._in_fact.add(place)
         return place
+
+
+def _agreeing(subject: Entity, verb: list[str], event: Event) -> Entity:
+    """Where a subject's form leaves its number open, the verb as typed settles it: "the staff are", "fish were"."""
+    is_many = verb[0] in ("are", "were") or (verb[0] == "have" and "perfect" in event.aspect)
+    if subject.pronoun or not (is_many or verb[0] in ("is", "was", "has")) or is_many == subject.is_many:
+        return subject
+    if (
+        is_many
+        and subject.style == "common"
+        and subject.noun.plural == subject.noun.singular
+        and "count" in subject.noun.traits
+    ):
+        return subject if subject.is_number_fixed else subject._replace(is_plural=True)
+    has_one_form = subject.style == "name" or (subject.tail and subject.agreement)  # "some of the class"
+    is_group = subject.noun.kind == "people" and is_many and not subject.chooses_determiner
+    is_unsure = has_one_form and (not is_many or subject.text.endswith("s") or subject.determiner)
+    return subject._replace(agreement="other" if is_many else "third") if is_unsure or is_group else subject
 
 
 def _typed_order(phrase: Phrase) -> int:

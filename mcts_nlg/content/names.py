@@ -145,6 +145,8 @@ def _sounds_personal(words: list[str]) -> bool:
 
 def _is_plural(words: list[str], head: str, kind: str, counts: usage.NameCounts, has_determiner: bool) -> bool:
     noun, looks_plural = lexicon.read_noun(head)
+    if head.endswith("is") and lexicon.has("adjective", head[:-1]):  # "Pakistanis"
+        return True
     if not looks_plural or kind == "region" or (kind == "person" and len(words) > 1 and not has_determiner):
         return False
     if counts.singular != counts.plural:

@@ -32,11 +32,11 @@ class ObjectReader:
         """The values of a knowledge graph stay as they are, even where they are no noun phrase."""
         if is_value and text[0] != '"' and text != text.lower() and text.lower() not in closed.PRONOUNS:
             return self._nouns.read(f'"{text}"')._replace(text=text)
+        if not is_value:
+            return self._nouns.read_freely(text)
         try:
             return self._nouns.read(text)
         except InputError:
-            if not is_value:
-                raise
             return self._nouns.read(f'"{text}"')._replace(text=text)
 
     def read(self, text: str, event: Event, is_value: bool) -> tuple[str, list[Read]]:
@@ -68,12 +68,12 @@ class ObjectReader:
             return None
         if (time := self._phrases.adjunct(rest)) and time.phrase.kind == "time":
             return first, [time]
-        link = recipient_link(event._replace(object=0), self._nouns.read(first), is_certain=True)
-        second = self._nouns.read(rest)
+        link = recipient_link(event._replace(object=0), self.entity(first, False), is_certain=True)
+        second = self.entity(rest, False)
         is_taken = frames.share(verb, "two_objects") or frames.share(verb, "object_adjective")
         if link and not names_a_role(second) and (is_taken or second.style != "name"):  # not "Ivan the Terrible"
             return rest, [Read(Phrase(first, "recipient", link=(link,)), first)]
-        return (first, [Read(Phrase(rest, "complement", (self._nouns.fixed_tree(second, "a"),)))]) if is_taken else None
+        return (first, [Read(Phrase(rest, "complement", (self._nouns.fixed_tree(second),)))]) if is_taken else None
 
     def split_hearer(self, words: list[str]) -> tuple[list[str], str]:
         """Cut "tell the boy", before a nested fact, into its verb and its object."""
@@ -139,7 +139,7 @@ class ObjectReader:
 
 
 def _is_caused(words: list[str], place: int, verb: str) -> bool:
-    """Does a bare infinitive start at `place`, as in "the dog eat a bone"? It does not in "an emergency stop button"."""
+    """Does a bare infinitive start at `place`, as in "the dog eat a bone"? It does not in "a bus stop sign"."""
     share = frames.share(verb, "object_bare")
     if not share or share > frames.share(verb, "object"):
         return bool(share)
@@ -149,7 +149,7 @@ def _is_caused(words: list[str], place: int, verb: str) -> bool:
 
 
 def _is_result(words: list[str], place: int, verb: str) -> bool:
-    """Do the words from `place` on say how the object ends up, as in "the wall red"? "The village green" is one thing."""
+    """Do the words from `place` on say how the object ends up, as in "the wall red" but not "the village green"?"""
     if not all(is_adjective(word) or word == "very" for word in words[place:]):
         return False
     before, share = words[place - 1], frames.share(verb, "object_adjective")
@@ -162,7 +162,7 @@ def _is_result(words: list[str], place: int, verb: str) -> bool:
 
 
 def _is_second_noun(words: list[str], place: int, verb: str) -> bool:
-    """Does another noun phrase start at `place`? It does in "Bob stories", and not in "Apple shares" or "her shares"."""
+    """Does another noun phrase start at `place`, as in "Bob stories" but not "Apple shares" or "her shares"?"""
     before, word = words[place - 1], words[place]
     if before in closed.PREDETERMINERS:
         return False

@@ -9,7 +9,15 @@ from mcts_nlg.content import names
 from mcts_nlg.content.graph import Entity, Phrase
 from mcts_nlg.content.nouns import NounReader
 from mcts_nlg.content.parsed import Parse, parse_part
-from mcts_nlg.content.runs import can_be_participle, holds_verb, is_infinitive, is_ongoing, is_said, is_time
+from mcts_nlg.content.runs import (
+    can_be_participle,
+    holds_verb,
+    is_infinitive,
+    is_infinitive_after,
+    is_ongoing,
+    is_said,
+    is_time,
+)
 from mcts_nlg.content.words import (
     can_be,
     is_adjective,
@@ -21,6 +29,7 @@ from mcts_nlg.content.words import (
     with_articles,
 )
 from mcts_nlg.english import closed, frames, lexicon, usage
+from mcts_nlg.english.determiners import COUNTED, DEFINITE
 from mcts_nlg.english.leaves import Nodes, leaf, node
 from mcts_nlg.english.lexicon import Verb
 
@@ -91,7 +100,7 @@ class PhraseReader:
         if (
             first in closed.SUBORDINATORS
             and words[1:2] != ["of"]
-            and (holds_verb(words[1:]) or first not in closed.PREPOSITIONS)
+            and (holds_verb(words[1:]) or first not in (*closed.PREPOSITIONS, "so", "even"))
             and words[1:]
             and not all(map(is_adverb, words[1:]))
         ):
@@ -100,6 +109,10 @@ class PhraseReader:
             return Read(Phrase(text, "reason", self._infinitive(words)))
         if words[1:] and is_link_start(words):
             size = link_length(words)
+            if len(words) == 4 and words[::2] == ["from", "to"] and text.islower():  # "from tree to tree"
+                return Read(Phrase(text, "other", (*_as_typed(*words[:2]), *_as_typed(*words[2:]))))
+            if len(words) == 2 and _is_set_phrase(*words):
+                return Read(Phrase(text, "other", _as_typed(*words)))
             if (
                 is_ongoing(words[size])
                 and usage.main_class(words[size]) == "verb"
@@ -123,14 +136,27 @@ class PhraseReader:
             return Read(adverb_phrase(words))
         if is_ongoing(words[0]):
             return Read(Phrase(text, "other", (node("S", self._verb_phrase(words, "VBG", "They kept")),)))
-        if words[0] == "that" and holds_verb(words[1:]):
+        if words[0] in ("that", "how", "why", "what", "whether") and holds_verb(words[1:]):
             return Read(Phrase(text, "complement", self._clause("They said", text, "SBAR")))
         if described := self._adjective(words, 1 / 2):
             return Read(Phrase(text, "complement", described))
+        if words[1:] and (parsed := self._parsed_adjunct(text)):
+            return Read(parsed)
         raise InputError(
             f"Cannot read {quote(text)} after the object. Start it with a preposition, as in 'to the boy', or set "
             "facts apart with ';'."
         )
+
+    def _parsed_adjunct(self, text: str) -> Phrase | None:
+        """Keep a phrase such as "just hours after the vote" or "a decade earlier" word for word."""
+        first, *rest = text.split()
+        is_opened = is_adverb(first) or any(
+            word in closed.PREPOSITIONS | closed.SUBORDINATORS.keys() for word in rest[:1]
+        )
+        if not (is_opened or is_adverb(rest[-1]) or rest[-1] in closed.TIME_WORDS):
+            return None
+        nodes = parse_part("They sold it", text, self._parse, "ADVP")
+        return Phrase(text, "other", nodes) if nodes[0].label in ("PP", "ADVP", "SBAR") else None
 
     def complement(self, text: str, verb: Verb) -> Read | None:
         """Read a third part that is no noun phrase; None if it is one."""
@@ -141,15 +167,16 @@ class PhraseReader:
             return verb.base == "be" or frames.share(verb.base, frame) > 0
 
         reports = frames.share(verb.base, "that") > frames.share(verb.base, "object")
+        takes_ing = takes("ing") or verb.base == "go" or (takes("object_ing") and is_link_start([*words, ""][1:]))
         readers: list[Callable[[], Nodes | None]] = [
             lambda: (
                 self._infinitive(words)
-                if first == "to" and words[1:] and is_infinitive(words[1:], takes("to"))
+                if first == "to" and words[1:] and is_infinitive_after(verb.base, words[1:])
                 else None
             ),
             lambda: self._said(words) if is_said(words, takes("that") or takes("whether"), reports) else None,
-            lambda: self._ongoing(words, verb) if is_ongoing(first) and (takes("ing") or verb.base == "go") else None,
-            lambda: self._adjective(words, _ADJECTIVE_SHARE if _is_linking(verb) else 1, verb.base == "be"),
+            lambda: self._ongoing(words, verb) if is_ongoing(first) and takes_ing else None,
+            lambda: self._adjective(words, _least_adjectival(verb), verb.base == "be"),
         ]
         if nodes := next(filter(None, (reader() for reader in readers)), None):
             return Read(Phrase(text, "complement", nodes))
@@ -202,14 +229,15 @@ class PhraseReader:
         if not words:
             return ()
         size = link_length(words) if is_link_start(words) and words[1:] else 0
-        if not holds_verb(words) and not (words[0] == "to" and is_infinitive(words[1:] or [""])):
+        if not holds_verb(words) and not (words[0] == "to" and is_infinitive(words[1:] or [""], True)):
             if all(is_adverb(word) or word in closed.PARTICLES | closed.PLACE_ADVERBS for word in words):
                 return (node("ADVP", *(leaf("RB", word) for word in words)),)
             if not size and (described := self._adjective(words, 1 / 2)):
                 return described
             try:
+                noun = self._nouns.read(" ".join(words[size:]))
                 return link_nodes(
-                    words[:size], (self._nouns.fixed_tree(self._nouns.read(" ".join(words[size:])), "a"),)
+                    words[:size], (self._nouns.fixed_tree(noun, words[size - 1] if size else opening.split()[-1]),)
                 )
             except InputError:
                 pass  # It is more than one noun phrase.
@@ -251,13 +279,18 @@ class PhraseReader:
 
     def _clause(self, opening: str, text: str, label: str) -> Nodes:
         nodes = parse_part(opening, text, self._parse, label)
-        if not any(tag.startswith(("VB", "MD")) for tag in nodes[0].tags()) and not holds_verb(text.split()):
+        words = text.split()
+        if (
+            not any(tag.startswith(("VB", "MD")) for tag in nodes[0].tags())
+            and not holds_verb(words)
+            and not holds_verb(words[1:])
+        ):
             raise InputError(f"Cannot read {quote(text)} as a clause. Give it a subject and a verb.")
         return nodes
 
     def _time(self, words: list[str]) -> Tree:
         if words[-1] == "ago":
-            return node("ADVP", self._nouns.fixed_tree(self._nouns.read(" ".join(words[:-1])), "a"), leaf("RB", "ago"))
+            return node("ADVP", self._nouns.fixed_tree(self._nouns.read(" ".join(words[:-1]))), leaf("RB", "ago"))
         tags = ["DT" if word in closed.DETERMINERS else modifier_tag(word) for word in words]
         return node("ADVP", leaf("RB", words[0])) if tags == ["RB"] else Tree("NP", tuple(map(leaf, tags, words)))
 
@@ -280,6 +313,17 @@ def implied_tense(phrases: tuple[Phrase, ...], linked: list[Entity]) -> str:
     return next(filter(None, map(closed.TIME_WORDS.get, words)), "past" if is_history else "")
 
 
+def _as_typed(link: str, word: str) -> Nodes:
+    return link_nodes([link], (node("NP", leaf(modifier_tag(word), word)),))
+
+
+def _is_set_phrase(link: str, word: str) -> bool:
+    """Is this "as well", "in general" or "by accident", which take no article?"""
+    uses = usage.determiner_counts(word, link)
+    is_no_noun = usage.main_class(word) in ("adjective", "adverb") and not uses[COUNTED] + uses[DEFINITE]
+    return (is_no_noun and word not in closed.FUNCTION_WORDS) or (link == "by" and word in closed.MEANS)
+
+
 def _is_noun_or_verb(word: str) -> bool:
     return can_be(word, "noun", 0) or can_be(word, "verb", 0)
 
@@ -296,5 +340,8 @@ def _movable(text: str, kind: str, nodes: Nodes) -> Phrase:
     return Phrase(text, kind, nodes, other_places=("front",))
 
 
-def _is_linking(verb: Verb) -> bool:
-    return verb.base == "be" or frames.share(verb.base, "adjective") > frames.LISTED_SHARE
+def _least_adjectival(verb: Verb) -> float:
+    """Return the share of its uses that a word needs as an adjective, to be one after this verb: "flew open"."""
+    if verb.base == "be" or frames.share(verb.base, "adjective") > frames.LISTED_SHARE:
+        return _ADJECTIVE_SHARE
+    return 1 / 2 if frames.intransitive_share(verb.base) > _INTRANSITIVE else 1

@@ -18,7 +18,7 @@ _ENOUGH_USES = 5  # of a verb with one small word, for its counts to decide
 _DOUBT = 0.35, 0.65  # With a share of passives between these, "opened in" could be meant either way.
 _PRIOR_USES = 3
 _STATE_SHARE = 0.35  # of "is based in" among "is" and "was", for a participle to name a state
-_INTRANSITIVE = 0.8
+_INTRANSITIVE, _NEVER_PASSIVE = 0.8, 0.95
 _PAST_ODDS = 3  # how much commoner "see" must be than "to saw", for "saw" to be its past
 
 
@@ -27,6 +27,7 @@ class Around(NamedTuple):
 
     subject_is_alive: bool
     target: str  # the last word of the object, or ""
+    is_no_object: bool = False  # It is a measure or an adjective, as in "fell ten places" and "fell silent".
 
 
 def split_verb(text: str) -> list[str]:
@@ -169,16 +170,19 @@ class PredicateReader:
             return verb._replace(ing=word) if word.endswith("ing") else verb._replace(third=word)
         return (
             verb._replace(past=word, participle=word)
-            if verb.past == verb.participle
+            if verb.past == verb.participle or word.endswith("ed")
             else verb._replace(participle=word)
         )
 
     def _is_own_verb(self, own: Verb, other: Verb, link: list[str], around: Around) -> bool:
+        is_intransitive = frames.intransitive_share(other.base) > _INTRANSITIVE
+        if is_intransitive and not link and (not around.target or around.is_no_object):
+            return False  # "The field lay ahead."
         noun = lexicon.read_noun(around.target.lower())[0].singular
         seen = self._model.verb_uses(f"{own.base} {link[0]}") if link else self._model.verb_uses(own.base, noun)
         if sum(seen) >= 2 and (link or seen.progressive + seen.participle):
             return True
-        if around.target and not link and frames.intransitive_share(other.base) > _INTRANSITIVE:
+        if is_intransitive and not link:
             return True  # Nobody lies a table.
         is_rarer = frames.frame_counts(other.base).total > _PAST_ODDS * frames.frame_counts(own.base).total
         return noun in (lexicon.entry("objects", own.base) or ()) or not is_rarer
@@ -188,7 +192,7 @@ class PredicateReader:
         if word != verb.participle or (word == verb.base and link[-1:] != ["by"]):
             return False
         if word != verb.past or link[-1:] == ["by"] and frames.intransitive_share(verb.base) < _INTRANSITIVE:
-            return bool(link) or not around.target
+            return (bool(link) or not around.target) and frames.intransitive_share(verb.base) < _NEVER_PASSIVE
         if not link or not is_link_start(link) or self._is_particle(verb, link, around):
             return False
         counts, seen = frames.link_counts(verb.base, link[0]), self._model.verb_uses(f"{verb.base} {link[0]}")
@@ -218,7 +222,10 @@ class PredicateReader:
                 return counts.particle > counts.preposition * (
                     1 / 2 if link[0] in closed.SWITCHES else 2 if is_vague or not is_phrasal else 3 / 4
                 )
-        return link[0] not in closed.PREPOSITIONS or (is_phrasal and link[0] in closed.MOSTLY_PARTICLES)
+        is_transitive = frames.intransitive_share(verb.base) < 1 / 2
+        return link[0] not in closed.PREPOSITIONS or (
+            (is_phrasal or is_transitive) and link[0] in closed.MOSTLY_PARTICLES
+        )
 
 
 def _is_link(words: list[str]) -> bool:

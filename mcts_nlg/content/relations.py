@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from mcts_nlg.content import names
 from mcts_nlg.content.graph import Entity
+from mcts_nlg.content.predicates import count_auxiliaries
 from mcts_nlg.content.words import can_be, modifier_tag
 from mcts_nlg.english import closed, frames, lexicon, usage
 from mcts_nlg.english.leaves import leaf
@@ -39,14 +40,8 @@ def spelt_out(relation: str) -> str:
 
 def relation_noun(words: list[str], expects_relations: bool, is_known_verb: bool) -> list[str]:
     """Return the noun that these words in a verb's place name, as in "S's birth place is O"; none for a verb."""
-    if (
-        words[0] in ("has", "have")
-        and words[1:]
-        and lexicon.has("noun", lexicon.read_noun(words[-1].lower())[0].singular)
-    ):
-        is_participle = any(words[1] == verb.participle != verb.base for verb in lexicon.read_verb(words[1]))
-        if not is_participle and words[1] not in closed.FUNCTION_WORDS and words[-1] not in closed.FUNCTION_WORDS:
-            return words[1:]
+    if words[0] in ("has", "have") and words[1:] and _names_what_is_had(words):
+        return words[1:]
     first, last = words[0].lower(), words[-1].lower()
     if first in closed.FUNCTION_WORDS or last in closed.FUNCTION_WORDS | closed.PARTICLES:
         return []
@@ -58,10 +53,16 @@ def relation_noun(words: list[str], expects_relations: bool, is_known_verb: bool
         is_verb = is_known_verb or can_be(first, "verb", 0) or can_be(last, "verb", 0)
         return words if not is_verb and can_be(last, "noun", 0) else []
     verb = lexicon.read_verb(last)[-1]
-    is_inflected = last in (verb.past, verb.participle) and last != verb.base and usage.main_class(last) != "noun"
+    is_inflected = _is_participle(last) or (last == verb.past != verb.base and usage.main_class(last) != "noun")
     if len(words) == 1 and (is_inflected or (can_be(last, "verb", 0) and not can_be(last, "noun", _NOUN_SHARE))):
         return []
     return words
+
+
+def _names_what_is_had(words: list[str]) -> bool:
+    """Is this "has birth place", rather than "has come" or "has also set"?"""
+    is_noun = lexicon.has("noun", lexicon.read_noun(words[-1].lower())[0].singular)
+    return is_noun and closed.FUNCTION_WORDS.isdisjoint([words[1], words[-1]]) and not count_auxiliaries(words)
 
 
 def _is_title(word: str) -> bool:

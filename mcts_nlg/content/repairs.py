@@ -89,7 +89,7 @@ def _cut_agent(phrase: Tree) -> tuple[Tree, Tree] | None:
 
 
 def _with_described_noun(nodes: list[Tree]) -> list[Tree]:
-    """In "was told by a man close to the talks" the man is close, and in "promised a hall fit for all" the hall is fit."""
+    """In "was told by a man close to the talks" the man is close, and in "got a hall fit for all" it is fit."""
     takes_adjective = bool(frames.share(lexicon.read_verb(plain(nodes[0].word))[-1].base, "object_adjective"))
     for place, (first, second) in enumerate(zip(nodes, nodes[1:], strict=False)):
         size = 2 if second.tags() == ["JJ"] and [each.label for each in nodes[place + 2 : place + 3]] == ["PP"] else 1

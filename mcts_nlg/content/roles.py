@@ -1,7 +1,7 @@
 """Which facts only describe a thing, and can stand before its noun: `hat,is,red`, `men,is,3`, `post,is,metal`."""
 
 from mcts_nlg.content.graph import Content, Entity, Event
-from mcts_nlg.content.nouns import measure_of
+from mcts_nlg.content.nominals import measure_of
 from mcts_nlg.english import closed, lexicon
 from mcts_nlg.english.leaves import words_of
 from mcts_nlg.stored.model import Model

@@ -5,7 +5,7 @@ import unicodedata
 from gvae.syntax.tree import Tree
 from mcts_nlg.content import names
 from mcts_nlg.content.graph import NO_NOUN, Entity
-from mcts_nlg.content.nouns import closed_class
+from mcts_nlg.content.nominals import closed_class
 from mcts_nlg.english import closed, lexicon
 from mcts_nlg.english.leaves import JOINER, Nodes, leaf, plain, text_of, words_of
 

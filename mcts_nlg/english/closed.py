@@ -27,6 +27,7 @@ INDEFINITE_PEOPLE = {start + end for start in ("some", "any", "every") for end i
     "nobody",
     "no one",
 }
+OWNED = {"yours", "hers", "ours", "theirs"}  # "Mine" is a noun too.
 INDEFINITE_THINGS = {"something", "anything", "everything", "nothing"}
 # Each question word that stands for a phrase, with the kind of phrase.
 QUESTION_ADVERBS = {"where": "place", "when": "time", "why": "reason", "how": "manner"}
@@ -57,7 +58,8 @@ ADJECTIVAL_DETERMINERS = set("several many few numerous multiple various much en
 INDEFINITE_DETERMINERS = {"a", "an", "some", "no", "one", "1", "another", *ADJECTIVAL_DETERMINERS} - {"most"}
 NUMERALS = set(
     "two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen "
-    "nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million dozen zero".split()
+    "nineteen twenty thirty forty fifty sixty seventy eighty ninety hundred thousand million billion trillion dozen "
+    "zero".split()
 )
 
 ROUGH_WORDS = set("about around over under nearly almost only just roughly approximately exactly".split())
@@ -67,7 +69,7 @@ PREPOSITIONS = set(
     "aboard about above across after against along alongside amid among amongst around as at atop before behind below "
     "beneath beside besides between beyond by despite down during for from in inside into like near of off on onto "
     "opposite out outside over past round through throughout to toward towards under underneath until up upon via "
-    "with within without than per till unlike including".split()
+    "with within without than per till unlike including since except".split()
 )
 PARTICLES = set("about along apart around aside away back down forward in off on out over through together up".split())
 ADJECTIVAL_LINKS = {"outside", "inside", "past", "opposite", "above", "round", "down"}  # as in "past events"
@@ -104,6 +106,7 @@ MONTHS = set("january february march april may june july august september octobe
 CONJUNCTIONS = {"and", "or"}
 # "Half of the cake is", but "half of the cakes are".
 PARTITIVES = set("all some any most none half rest lot lots plenty percent % majority remainder more enough".split())
+SORTS = set("kind sort type form style breed variety".split())  # "a kind of dog"
 FRACTIONS = set("third quarter fifth tenth two-third three-quarter one-third".split())
 MEANS = set("accident chance mistake mail email phone post force default design name far air sea".split())
 LIMITS = {"end", "time", "then", "%", "percent", "cent", "half", "third", "points"}  # by the end; by a third
@@ -168,7 +171,9 @@ COUNTED_IN_PAIRS = set(
     "scissors shears pliers tongs tweezers binoculars goggles sunglasses eyeglasses headphones jeans pants trousers "
     "leggings overalls pajamas pyjamas".split()
 )
-ALWAYS_PLURAL = COUNTED_IN_PAIRS | set("belongings surroundings earnings outskirts fries cattle personnel".split())
+ALWAYS_PLURAL = COUNTED_IN_PAIRS | set(
+    "belongings surroundings earnings outskirts thanks fries cattle personnel".split()
+)
 DAY_WORDS = {"yesterday", "today", "tonight", "tomorrow"}
 TIME_ADVERBS = DAY_WORDS | set("outside outdoors indoors again together alone here early late".split())
 FOCUSING_ADVERBS = set("only even mainly mostly chiefly especially almost nearly just".split())  # "Only Ann came."

@@ -76,7 +76,7 @@ def person_odds(word: str) -> float | None:
 
 
 def person_odds_by_ending(word: str) -> float:
-    """Return the mean of those odds among the names that end like this one: "-shire" is a place's, "-ova" a person's."""
+    """Return the mean of those odds among the names that end like this one, as places do in "-shire"."""
     endings = (lexicon.entry("person ending", word.lower()[-size:]) for size in range(LONGEST_ENDING, 0, -1))
     return float(next(filter(None, endings), "0")[0])
 
@@ -88,7 +88,7 @@ def determiner_counts(name: str, after: str = "") -> list[int]:
 
 @functools.lru_cache(_CACHED)
 def newness(verb: str) -> float:
-    """Return how much a verb raises the odds of "a" before its object. One "faces a" thing, but "improves the" thing."""
+    """Return how much a verb raises the odds of "a" before its object: "need" does, and "improve" lowers them."""
     own, usual = determiner_counts("", verb), lexicon.counts("determiners", "<", N_COLUMNS)
     usual_share = (usual[COUNTED] + 1) / (usual[COUNTED] + usual[DEFINITE] + 2)
     n_new, n_known = own[COUNTED] + _PRIOR_USES * usual_share, own[DEFINITE] + _PRIOR_USES * (1 - usual_share)

@@ -52,8 +52,9 @@ class Habits:
             self._joined.update(frozenset((noun.names[-1], partner)) for partner in partners)
             if noun not in subjects:  # Captions often drop a subject's article.
                 self._determiner("noun", noun)
-        for scene, action in ((scene, action) for scene in scenes for action in scene.actions):
-            self._add_clauses(scene.subject, action)
+        for scene in scenes:
+            for action in scene.actions:
+                self._add_clauses(scene.subject, action)
         for scene in own:
             self._determiner("subject", scene.subject)
             had = (phrase.noun for phrase in scene.attached[:1] if phrase.link == "with" and phrase.noun)

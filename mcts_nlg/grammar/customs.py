@@ -3,7 +3,7 @@
 import functools
 
 from mcts_nlg.content.graph import Content, Entity, Event
-from mcts_nlg.content.nouns import noun_uses
+from mcts_nlg.content.nominals import noun_uses
 from mcts_nlg.content.reference import pronoun_of
 from mcts_nlg.english import closed, frames, lexicon, usage
 from mcts_nlg.english.closed import Pronoun
@@ -19,6 +19,7 @@ from mcts_nlg.english.determiners import (
     is_fixed_phrase,
     weigh,
 )
+from mcts_nlg.english.leaves import words_of
 from mcts_nlg.stored.model import Model
 
 _LEAST_PICTURED = 3  # uses in the generator's corpus, for a noun or an ongoing verb to be one that it describes
@@ -120,6 +121,9 @@ class Customs:
         section = "subject" if is_subject else f"object of {'many' if subject_is_plural else 'one'}"
         before = _word_before(event, place)
         with_verb = usage.determiner_counts(entity.names[-1], before) if entity.names and before else [0] * N_COLUMNS
+        if before and entity.names and entity.tail:
+            with_tail = usage.determiner_counts(entity.names[-1], f"{before} {words_of(entity.tail)[0]}")
+            with_verb = with_tail if any(with_tail) else with_verb
         if self.is_pictured and (is_subject or (event.object == place and not is_fixed_phrase(with_verb))):
             with_verb = self.model.specific_row(section, entity.names, "" if is_subject else event.predicate)
         elif not self.is_pictured and event.object == place and not self._stands_alone(place):

@@ -4,7 +4,7 @@ It returns a factor for the rule's weight, and 0 where English does not allow th
 """
 
 from mcts_nlg.content.graph import Entity, Event
-from mcts_nlg.content.nouns import noun_uses
+from mcts_nlg.content.nominals import noun_uses
 from mcts_nlg.english import closed, frames, lexicon
 from mcts_nlg.english.constructions import FOCUSING
 from mcts_nlg.english.determiners import COUNTED, KINDS, POSSESSED

@@ -8,7 +8,7 @@ from gvae.errors import InputError
 from gvae.syntax.tree import Tree
 from mcts_nlg.content import relations
 from mcts_nlg.content.graph import Content
-from mcts_nlg.content.nouns import closed_class
+from mcts_nlg.content.nominals import closed_class
 from mcts_nlg.content.reference import said_last, sure_pronoun
 from mcts_nlg.english import closed
 from mcts_nlg.english.leaves import leaf, words_of

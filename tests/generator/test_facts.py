@@ -62,7 +62,7 @@ def test_a_case_has_its_sentence_first(generator, case):
         ("road,is,partly blocked; truck,on,road", {"main": 2}, "partly blocked road"),
         ("zebra,near,zebra#2; zebra,is,young; zebra#2,is,young", {}, "another young zebra"),
         ("man,hold,scissors; scissors,is,2", {}, "two pairs of scissors"),
-        ("Mary,gave,John,a book", {}, "Mary gave a book to John."),
+        ("Mary,gave,John,a book", {}, "Mary gave John a book."),
         ("he,be,born,in 1990", {}, "He was born in 1990."),
         ("I,have,doubts", {"use": "pseudo-cleft", "focus": "subject"}, "The one who has doubts is me."),
         ("she,used,same paint", {}, "She used the same paint."),

@@ -1,6 +1,11 @@
 from pathlib import Path
 
+import pytest
+
+from gvae.syntax.tree import Tree
 from mcts_nlg import Generator
+from mcts_nlg.fitting.phrases import group_of
+from mcts_nlg.fitting.scenes import Scenes
 from mcts_nlg.search.table import NGRAM, pack_key
 
 
@@ -38,3 +43,26 @@ def test_a_generator_stored_in_format_1_still_opens_whole():
     folder = Path(__file__).parents[1] / "fixtures" / "format1" / "generator"
     assert places_of(Generator.load(folder), "farmer,polish,shield") == {"castle"}
     assert Generator.load(folder, search="paper").generate("farmer,polishing,shield", n=1, length=(6, 10))
+
+
+@pytest.mark.parametrize(
+    ("brackets", "expected"),
+    [
+        ("(NP (NP (DT A) (NN cook)) (VP (VBG holding) (NP (DT a) (NN pan))))", [("cook", "hold", "pan", [])]),
+        (
+            "(S (NP (DT A) (NN cook)) (VP (VBZ gives) (NP (DT a) (NN boy)) (NP (DT a) (NN cake))))",
+            [("cook", "give", "cake", ["to boy"])],
+        ),
+        (
+            "(S (NP (DT A) (NN cake)) (VP (VBZ is) (VP (VBN eaten) (PP (IN by) (NP (DT a) (NN boy))))))",
+            [("cake", "eat", None, ["by boy"]), ("boy", "eat", "cake", [])],
+        ),
+    ],
+)
+def test_fitting_counts_what_the_tree_reader_reads(brackets, expected):
+    found = [
+        (scene.subject.names[0], act.verb, act.object and act.object.names[0], [group_of(p)[1] for p in act.attached])
+        for scene in Scenes(Tree.from_brackets(f"(ROOT {brackets})")).scenes
+        for act in scene.actions
+    ]
+    assert found == expected

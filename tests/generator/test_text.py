@@ -43,6 +43,8 @@ from gvae import InputError
         ("Yesterday, the chef baked a cake.", {"avoid": "fronting"}, "The chef baked a cake yesterday."),
         ("It was the chef who baked the cake.", {"avoid": "cleft"}, "The chef baked the cake."),
         ("The chef said that the cake was ready.", {"use": "that-omission"}, "The chef said the cake was ready."),
+        ("Mainly small firms are served by the bank.", {"voice": "active"}, "The bank serves mainly small firms."),
+        ("She asked Bob a question.", {"voice": "passive"}, "Bob was asked a question by her."),
         ("They accused the man of theft.", {"voice": "passive"}, "The man was accused of theft by them."),
         ("Police found the gun in a bin.", {"voice": "passive"}, "The gun was found by police in a bin."),
         ("She earns 40 dollars a day.", {"voice": "passive"}, "40 dollars a day are earned by her."),

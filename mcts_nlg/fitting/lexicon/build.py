@@ -1,4 +1,4 @@
-"""The whole lexicon: the dictionaries' entries, the counts that are read with their help, and a model's expectations."""
+"""The whole lexicon: the dictionaries' entries, the counts that are read with them, and a model's expectations."""
 
 from collections.abc import Callable, Iterable
 

@@ -102,7 +102,7 @@ def _with_prose(noun: Noun, shares: np.ndarray) -> np.ndarray:
 
 
 def _countability(noun: Noun, shares: np.ndarray) -> tuple[bool, bool]:
-    """Return whether a noun takes "a", and whether it stands bare. In doubt it does neither, as "the" is always right."""
+    """Return whether a noun takes "a", and whether it stands bare. In doubt it does neither, and takes "the"."""
     singular, plural = shares[[COUNTED, DEFINITE, BARE]].sum(), shares[len(KINDS) :].sum()
     if "mass" in noun.traits:
         is_mass = shares[BARE] >= max(_KNOWN_MASS_SHARE * singular, shares[COUNTED], plural / _BARE_LEAD)

@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from gvae.syntax.tree import Tree
-from mcts_nlg.english import closed, lexicon
+from mcts_nlg.english import closed
 from mcts_nlg.english.determiners import N_COLUMNS
 from mcts_nlg.english.lexicon import ClassCounts
 from mcts_nlg.english.usage import NameCounts, PlaceCounts
 from mcts_nlg.fitting.lexicon.dictionaries import Line
-from mcts_nlg.fitting.mentions import is_noun, mention, word
+from mcts_nlg.fitting.mentions import is_noun, lemma_of, mention, word
 
 _CLASSES = {"NN": "noun", "VB": "verb", "JJ": "adjective", "RB": "adverb"}
 _LEAST_USES = 3
@@ -57,14 +57,16 @@ class WordCounts:
         following = parent.children[place + 1] if place + 1 < len(parent.children) else Tree("")
         if parent.label == "NP" and following.label == "PP":
             self._tables["attached", word(phrase.leaves()[-1])][word(following.children[0])] += 1
+        before = parent.children[place - 1] if place else Tree("")
+        after = lemma_of(before) if before.label.startswith("VB") else word(before)
+        if after.isalpha() and [child.label for child in phrase.children] == ["NP", "PP"]:
+            self._add_linked_noun(after, *phrase.children)
         if not all(child.is_leaf for child in phrase.children) or not is_noun(phrase.children[-1]):
             return
         if phrase.children[-1].label.startswith("NNP"):
             self._add_name(phrase, following)
         elif parent.label != "NP" and (noun := mention(phrase)):  # What follows a noun changes its article.
             is_modified = any(not is_noun(modifier) for modifier in noun.modifiers)
-            before = parent.children[place - 1] if place else Tree("")
-            after = lexicon.read_verb(word(before))[-1].base if before.label.startswith("VB") else word(before)
             # A preposition often takes a bare noun, as in "by car", which says nothing of the noun elsewhere.
             keys = [
                 *([] if parent.label == "PP" else noun.names),
@@ -73,6 +75,12 @@ class WordCounts:
             ]
             for key in () if is_modified else keys:
                 self._determiners[key][noun.determiner] += 1
+
+    def _add_linked_noun(self, after: str, core: Tree, link: Tree) -> None:
+        """Count a noun between two words, as in "in conjunction with" and "lose sight of"."""
+        noun = mention(core) if core.tags()[-1] == "NN" else None
+        if noun and not noun.modifiers:
+            self._determiners[f"{noun.names[-1]}<{after} {word(link.leaves()[0])}"][noun.determiner] += 1
 
     def _add_name(self, phrase: Tree, following: Tree) -> None:
         has_the = word(phrase.children[0]) == "the"
