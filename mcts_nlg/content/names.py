@@ -105,18 +105,15 @@ def read_name(text: str, words: list[str], determiner: Nodes = ()) -> Entity:
 def _is_institution(words: list[str]) -> bool:
     """Is this "Victoria Station", rather than "Victoria Hill"?"""
     last = words[-1].lower()
-    counts = usage.name_counts(["", last])
-    is_common = lexicon.has("noun", lexicon.read_noun(last)[0].singular) and lexicon.read_noun(last)[0].kind in (
-        "people",
-        "artifact",
-        "place",
-        "other",
-    )
-    return (
-        bool(words[1:])
-        and is_common
-        and (counts.the >= max(_LEAST_THE, counts.bare) or lexicon.read_noun(last)[0].kind == "people")
-    )
+    counts, noun = usage.name_counts(["", last]), lexicon.read_noun(last)[0]
+    is_common = lexicon.has("noun", noun.singular) and noun.kind in ("people", "artifact", "place", "other")
+    takes_the = is_common and (counts.the >= max(_LEAST_THE, counts.bare) or noun.kind == "people")
+    return bool(words[1:]) and (takes_the or (_person_odds(last) <= _NO_SURNAME and not lexicon.has("name", last)))
+
+
+def _person_odds(word: str) -> float:
+    own = usage.person_odds(word)
+    return usage.person_odds_by_ending(word) if own is None else own
 
 
 def _guessed_kind(words: list[str], head: str, has_determiner: bool) -> str:
@@ -136,7 +133,7 @@ def _guessed_kind(words: list[str], head: str, has_determiner: bool) -> str:
 
 def _sounds_personal(words: list[str]) -> bool:
     known = [usage.person_odds(word) for word in words]
-    odds = [usage.person_odds_by_ending(word) if own is None else own for word, own in zip(words, known, strict=True)]
+    odds = [_person_odds(word) for word in words]
     is_guess = bool(words[1:]) or known[0] is None
     is_acronym = len(words) == 1 and not words[0].istitle() and known[0] is None
     is_place = (known[-1] or 0) < _NO_SURNAME  # "King Street"

@@ -79,6 +79,7 @@ def as_clause(words: list[str], value: str) -> tuple[list[str], str] | None:
 
     `employedWhileMayor` gives "while X was mayor", and `addedToTheList` gives "on" a date.
     """
+    words = words[words[0] in ("was", "were") :]
     is_done = len(words) > 2 and _is_participle(words[0]) and words[1] in closed.PREPOSITIONS
     date = names.read_value(value.strip('"'))
     if is_done and words[-1] not in closed.PREPOSITIONS and date and date.noun.kind == "time":

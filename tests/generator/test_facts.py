@@ -68,6 +68,7 @@ def test_a_case_has_its_sentence_first(generator, case):
         ("she,used,same paint", {}, "She used the same paint."),
         ("street,with,cars", {"form": "sentence", "extras": False}, "There is a street with"),
         ("Leeds,density,14.2 (people per square metre)", {}, "14.2 (people per square metre)"),
+        ("Bo_Lind,was hired by Acme,1963", {}, "Bo Lind was hired by Acme in 1963."),
         ("Holt_Hall,addedToTheList,1987-02-27", {}, "Holt Hall was added to the list on 1987-02-27."),
         ("plants,absorb,carbon dioxide", {}, "Plants absorb carbon dioxide."),
     ],
