@@ -79,6 +79,7 @@ def lay_out(children: Nodes, is_inverted: bool = False) -> Layout:
         layout.front = before
     else:
         layout.front, layout.subject, layout.before = before[:subject], before[subject], before[subject + 1 :]
+    _check_front(layout.front)
     if layout.subject and [node.label for node in layout.before] == [","] and "," in layout.subject.tags():
         layout.subject = layout.subject._replace(children=(*layout.subject.children, layout.before.pop()))
     if layout.before and words_of(layout.before[-1:]) == ["never"]:
@@ -86,6 +87,14 @@ def lay_out(children: Nodes, is_inverted: bool = False) -> Layout:
     _take_verbs(layout, list(nodes[place].children))
     _last(layout).rest += nodes[place + 1 :]
     return layout
+
+
+def _check_front(nodes: list[Tree]) -> None:
+    """What opens a clause holds neither its auxiliary, as in "Only then did I", nor half of its subject."""
+    if any(node.label in ("MD", "VBZ", "VBD", "VBP") and _is_auxiliary_word(node) for node in nodes[-1:]):
+        raise Unreadable("its verb stands before its subject")
+    if any((first.label, second.label) == ("NP", "CC") for first, second in zip(nodes, nodes[1:], strict=False)):
+        raise Unreadable("its subject cannot be found")
 
 
 def _subject_place(nodes: list[Tree]) -> int | None:

@@ -80,14 +80,16 @@ def read_name(text: str, words: list[str], determiner: Nodes = ()) -> Entity:
     head = (words[words.index("of") - 1] if "of" in words[1:] else words[-1]).lower()
     is_place = listed is not None and listed[0] != "person" and (counts.bare >= _WELL_KNOWN or bool(words[1:]))
     gender = () if determiner or is_place else lexicon.entry("name", words[0].lower()) or ()
+    is_nation = bool(determiner) and not words[1:] and head.endswith(closed.NATION_ENDINGS)
+    is_nation = is_nation and not lexicon.has("noun", head)  # "the Irish", but not "the Parish"
     kind = (
         "person"
-        if gender and not _is_institution(words)
+        if is_nation or (gender and not _is_institution(words))
         else listed[0]
         if listed
         else _guessed_kind(words, head, bool(determiner))
     )
-    is_plural = _is_plural(words, head, kind, counts, bool(determiner))
+    is_plural = is_nation or _is_plural(words, head, kind, counts, bool(determiner))
     leaves = tagged(words)
     leaves = (*leaves[:-1], leaf("NNPS", words[-1])) if is_plural and leaves[-1].label == "NNP" else leaves
     if not determiner and words[0].lower() not in closed.DETERMINERS and _takes_the(words, head, kind, counts):

@@ -5,7 +5,7 @@ from mcts_nlg.content import names
 from mcts_nlg.content.graph import NO_NOUN, Entity
 from mcts_nlg.content.words import can_be, is_adjective, is_noun_like, modifier_tag
 from mcts_nlg.english import closed, lexicon, usage
-from mcts_nlg.english.leaves import COMMA, Nodes, leaf, plain
+from mcts_nlg.english.leaves import COMMA, Nodes, leaf, plain, words_of
 from mcts_nlg.stored.model import Model, most_specific
 
 _NO_MODIFIERS = closed.FUNCTION_WORDS - closed.NUMERALS - closed.CONJUNCTIONS
@@ -56,7 +56,13 @@ def read_nominal(words: list[str], model: Model) -> Entity:
         return Entity(text, "fixed", (*determiner, *modifiers, leaf("NN", head)))  # "ten o'clock", "10 p.m."
     is_plural = number == "plural" or is_plural
     entity = Entity(text, "common", singular, plural, noun._replace(kind=kind), known_as, is_plural, bool(number))
+    if words_of(determiner) == ["the"] and noun.kind == "people" and not is_plural and _is_seldom_noun(head):
+        entity = entity._replace(agreement="other", is_number_fixed=True)  # "the poor"
     return entity._replace(determiner=determiner, chooses_determiner=not (determiner or _is_no_noun(entity, model)))
+
+
+def _is_seldom_noun(word: str) -> bool:
+    return lexicon.has("adjective", word) and not can_be(word, "noun", _NOUN_SHARE)
 
 
 def _is_no_noun(entity: Entity, model: Model) -> bool:

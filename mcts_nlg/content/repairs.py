@@ -16,13 +16,32 @@ def repaired(tree: Tree) -> Tree:
     if tree.is_leaf:
         return tree
     children = [repaired(child) for child in tree.children]
+    if tree.label in _CLAUSES:
+        children = [children[0], *(piece for child in children[1:] for piece in _after_its_comma(child))]
     if tree.label == "VP":
+        children = _with_relative(children)
         children = _with_bare_links([piece for child in children for piece in _unstacked(child)])
         children = _with_free_agent(_with_passive(_with_listed_adverbs(children)))
         children = _with_inner_verb(_with_particle(_with_rate(_with_described_noun(children))))
     if tree.label == "S":
         children = _with_focused_subject(children)
     return Tree(tree.label, tuple(_with_asides(children) if tree.label in _CLAUSES else children))
+
+
+def _after_its_comma(phrase: Tree) -> list[Tree]:
+    """No subject or verb phrase starts with a comma: "As mayor [, I] object"."""
+    if phrase.label not in ("NP", "VP") or phrase.children[0].label != "," or len(phrase.children) < 2:
+        return [phrase]
+    comma, *rest = phrase.children
+    return [comma, rest[0] if len(rest) == 1 and rest[0].label == phrase.label else node(phrase.label, *rest)]
+
+
+def _with_relative(nodes: list[Tree]) -> list[Tree]:
+    """The clause of "built [a mill] [which burnt down]" is the mill's. After "be" it may be a cleft's."""
+    if [each.label for each in nodes[1:3]] != ["NP", "SBAR"] or words_of(nodes[2].children[:1]) != ["which"]:
+        return nodes
+    is_be = uncontracted(plain(nodes[0].word), False) in closed.BE_FORMS
+    return nodes if is_be else [nodes[0], kept_whole(node("NP", *nodes[1:3])), *nodes[3:]]
 
 
 def _unstacked(phrase: Tree) -> list[Tree]:

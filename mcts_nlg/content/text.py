@@ -62,6 +62,8 @@ class _TreeReader:
         )
         if main_clauses.ends_in_source(top):
             self._obstacles.append(("form=question", "it ends by saying who said it"))
+        if words_of([top])[-1] in (",", ";", ":"):
+            self._obstacles.append(("form=question", "it ends as if more were to follow"))
         (main, form), *others = (self._sentence(clause, joint) for joint, clause in main_clauses.joined_clauses(top))
         if any(other != form for _, other in others):
             raise Unreadable("it joins clauses of different kinds")

@@ -138,8 +138,9 @@ class Customs:
             shares.singular[BARE] *= 1 if is_doer else _TYPED_BARE["count" in entity.noun.traits]
             shares.plural[BARE] *= _TYPED_BARE_PLURAL
             if event.object == place and not event.link:
-                shares.singular[COUNTED] *= _NEWS * usage.newness(event.verb.base)
-                shares.singular[BARE] *= _GENERAL if self._is_about_a_kind(event) else 1
+                newness = usage.newness(event.verb.base)  # Bare stuff is as new as a thing with "a": "needs gas".
+                shares.singular[COUNTED] *= _NEWS * newness
+                shares.singular[BARE] *= max(newness, _GENERAL if self._is_about_a_kind(event) else 1)
         if self.is_pictured and not self.content.is_plain:  # A scene's things are new to the reader.
             is_had = event.object == place and (event.verb.base == "have" or event.link == ("with",))
             shares.singular[DEFINITE] *= _HAD if is_had else 1 if event.object == place and event.link else _NEW
@@ -170,16 +171,13 @@ class Customs:
 
     def is_bound(self, place: int) -> bool:
         """Is this a count noun that goes bare only right after its verb, as in "take place"?"""
-        entity = self.content.entities[place]
-        if (
-            self.is_pictured
-            or not entity.chooses_determiner
-            or entity.is_plural
-            or self.event_of(place).object != place
-        ):
+        entity, event = self.content.entities[place], self.event_of(place)
+        if not entity.chooses_determiner or entity.is_plural or event.object != place:
             return False
+        is_fixed = is_fixed_phrase(usage.determiner_counts(entity.names[-1], event.verb.base))
+        if self.is_pictured:  # Captions know what goes bare, as "frisbee" does in "frisbee is played".
+            return is_fixed and "mass" not in entity.noun.traits and entity.noun.kind in _ABSTRACT
         is_count, is_mass, _ = countability(entity.noun, noun_uses(entity, self.model, True))
-        is_fixed = is_fixed_phrase(usage.determiner_counts(entity.names[-1], self.event_of(place).verb.base))
         weights = self.shares(place, False).singular
         return weights[BARE] == max(weights) and (not is_mass or (is_count and is_fixed))
 

@@ -234,7 +234,8 @@ class NounSlots:
 
 def _orders(groups: list[Nodes], model: Model) -> list[Nodes]:
     """Return adjectives in English order, with "and" between colours and nouns last; then with the colours reversed."""
-    groups = sorted(groups, key=lambda words: (words[-1].label == "NN", usage.adjective_order(plain(words[-1].word))))
+    groups = sorted(groups, key=lambda words: usage.adjective_order(plain(words[-1].word)))
+    groups.sort(key=lambda words: words[-1].label == "NN" and words[-1].word not in closed.SHADES)
     groups.sort(key=lambda words: words[-1].word not in closed.SINGLING)
     colours = [words for words in groups if words[-1].word in closed.HUES]
     if len(colours) == 2:  # "black and white", as the corpus has it

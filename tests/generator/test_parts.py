@@ -78,7 +78,9 @@ def test_a_part_is_said_as_english_has_it(generator, svo, options, expected):
     assert generator.generate(svo, **PLAIN | options)[0].text == expected
 
 
-@pytest.mark.parametrize("svo", ["the strike,take,place", "she,take,part", "the flood,happen,a surprise"])
+@pytest.mark.parametrize(
+    "svo", ["the strike,take,place", "she,take,part", "people,take,part", "the flood,happen,a surprise"]
+)
 def test_what_is_no_true_object_leads_no_passive(generator, svo):
     with pytest.raises(InputError, match="fixed phrase|no passive"):
         generator.generate(svo, voice="passive")
@@ -91,6 +93,32 @@ def test_what_is_no_true_object_leads_no_passive(generator, svo):
 def test_a_name_gets_the_pronoun_of_its_kind(generator, name, word):
     text = generator.generate(f"Ann,like,{name}; {name},change", main=1, use="subject-relative")[0].text
     assert f"{name}, {word} " in text
+
+
+def test_no_pseudo_cleft_parts_a_reflexive_from_its_pronoun(generator):
+    texts = [each.text for each in generator.generate("we,pride,ourselves,on our work", use="pseudo-cleft")]
+    assert texts and not [text for text in texts if text.startswith("The ones")]
+
+
+@pytest.mark.parametrize(
+    ("subject", "verb"),
+    [("the poor", "want"), ("the Irish", "want"), ("the public", "wants"), ("the Dane", "wants")],
+)
+def test_an_adjective_for_a_class_of_people_is_plural(generator, subject, verb):
+    assert generator.generate([subject, "want", "peace"], tense="present")[0].text.endswith(f" {verb} peace.")
+
+
+def test_a_shade_stands_before_its_colour(generator):
+    assert "light green wall" in generator.generate("wall,is,light; wall,is,green; clock,on,wall")[0].text
+
+
+def test_stuff_stays_bare_after_a_verb_that_brings_in_new_things(generator):
+    assert generator.generate("police,fire,tear gas")[0].text == "Police fire tear gas."
+
+
+def test_a_place_with_a_first_name_is_no_person(generator):
+    facts = "Adam_Lind_Airport,runwayLength,1873.0; Adam_Lind_Airport,runwayName,North"
+    assert " his " not in generator.generate(facts, paragraph=True)[0].text
 
 
 def test_a_noun_describes_a_thing_unless_it_names_its_kind(generator):

@@ -5,6 +5,8 @@ import json
 import pytest
 
 from gvae import InputError
+from gvae.syntax.tree import Tree
+from mcts_nlg.content.repairs import repaired
 
 
 @pytest.mark.parametrize(
@@ -44,6 +46,7 @@ from gvae import InputError
         ("It was the chef who baked the cake.", {"avoid": "cleft"}, "The chef baked the cake."),
         ("The chef said that the cake was ready.", {"use": "that-omission"}, "The chef said the cake was ready."),
         ("Mainly small firms are served by the bank.", {"voice": "active"}, "The bank serves mainly small firms."),
+        ("As President, I welcome the plan.", {"form": "question"}, "As President, do I welcome the plan?"),
         ("She asked Bob a question.", {"voice": "passive"}, "Bob was asked a question by her."),
         ("They accused the man of theft.", {"voice": "passive"}, "The man was accused of theft by them."),
         ("Police found the gun in a bin.", {"voice": "passive"}, "The gun was found by police in a bin."),
@@ -97,6 +100,8 @@ def test_a_text_that_already_obeys_comes_back_as_it_is(generator, text):
         ("He did not buy a car but a van.", {"negated": False}, "keep its negation"),
         ("The storm lasted three hours.", {"voice": "passive"}, "is no object"),
         ("He promised me to come early.", {"voice": "passive"}, "belongs to its subject"),
+        ("They sold the house;", {"form": "question"}, "more were to follow"),
+        ("Only then did I see the gate.", {"form": "question"}, "before its subject"),
         ("You had better leave.", {"form": "question"}, "no ordinary auxiliary"),
         ("Close the door.", {"voice": "passive"}, "conflicts"),
         ("The report must be finished by Friday.", {"voice": "active"}, "does not say who"),
@@ -113,6 +118,23 @@ def test_a_text_that_already_obeys_comes_back_as_it_is(generator, text):
 def test_what_english_does_not_allow_is_refused_with_the_reason(generator, text, options, message):
     with pytest.raises(InputError, match=message):
         generator.generate(text=text, **options)
+
+
+@pytest.mark.parametrize(
+    ("wrong", "mended"),
+    [
+        (
+            "(VP (VBD built) (NP (DT a) (NN mill)) (SBAR (WHNP (WDT which)) (S (VP (VBD fell)))))",
+            "(VP (VBD built) (NP (NP (NP (DT a) (NN mill)) (SBAR (WHNP (WDT which)) (S (VP (VBD fell)))))))",
+        ),
+        (
+            "(VP (VP (VBD sat)) (VP (, ,) (VP (VBD ate))) (CC and) (VP (VBD left)))",
+            "(VP (VP (VBD sat)) (, ,) (VP (VBD ate)) (CC and) (VP (VBD left)))",
+        ),
+    ],
+)
+def test_brackets_that_parsers_get_wrong_are_mended(wrong, mended):
+    assert str(repaired(Tree.from_brackets(wrong))) == mended
 
 
 def test_content_prints_as_facts_and_is_taken_in_their_place(generator):
