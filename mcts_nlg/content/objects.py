@@ -44,12 +44,17 @@ class ObjectReader:
         words = text.split()
         if text[0] == '"' or "_" in text or (is_value and text != text.lower()) or event.link:
             return text, []
-        if found := self._phrases.complement(text, event.verb):
+        if (found := self._phrases.complement(text, event.verb)) and not self._is_seen_object(text, event):
             return "", [found]
         for place in range(1, len(words)):
             if _ends_noun_phrase(words[place - 1], words[place]) and (cut := self._cut(words, place, event)):
                 return cut
         return text, []
+
+    def _is_seen_object(self, word: str, event: Event) -> bool:
+        """Does the corpus have this adjective as a noun after this verb, as in "points a remote"?"""
+        is_linking = event.is_copula or frames.share(event.verb.base, "adjective") > frames.LISTED_SHARE
+        return not is_linking and is_adjective(word) and self._model.verb_uses(event.verb.base, word).total > 1
 
     def _cut(self, words: list[str], place: int, event: Event) -> tuple[str, list[Read]] | None:
         """Read "Mary a letter", "Bob to leave" or "the wall red" as an object and what goes with it."""

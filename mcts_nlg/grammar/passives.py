@@ -49,7 +49,7 @@ def _against_verb_of_text(event: Event, agent: Entity, target: Entity) -> str:
         return f"{verb!r} has no passive in this sense"
     is_alive, without_object = target.noun.kind in lexicon.ANIMATE, frames.intransitive_share(verb)
     least = _MEASURING if target.noun.kind == "time" else _OBJECTLESS
-    if without_object > least and not (event.particle or is_alive):
+    if (without_object > least and not (event.particle or is_alive)) or target.text in closed.DAY_WORDS:
         return f"what follows {verb[:40]!r} is no object"
     if not any(
         phrase.nodes and phrase.nodes[0].tags()[0] == "TO" and phrase.kind == "complement" for phrase in event.phrases
@@ -67,7 +67,7 @@ def _against_pronoun(agent: Entity, target: Entity) -> str:
     """In "His head was raised by Tom", the head is no longer Tom's."""
     first = _words(target)[0]
     is_bound = first in ("his", "her", "its", "their") and (
-        _words(agent)[0] in closed.QUANTIFIERS or target.noun.kind == "body"
+        _words(agent)[0] in closed.QUANTIFIERS or target.noun.kind == "body" or _words(target)[1:] == ["own"]
     )
     return f"{first!r} points back to its subject" if is_bound else ""
 

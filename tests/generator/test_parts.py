@@ -52,6 +52,8 @@ def test_one_thing_is_not_cut_in_two(generator, verb, thing):
         ("they,sell,books,as well", {}, "They sold books as well."),
         ("they,eat,,at ten o'clock", {}, "They ate at ten o'clock."),
         ("she,leave,the firm,just weeks after the vote", {}, "She left the firm just weeks after the vote."),
+        ("she,point,remote", {}, "She pointed a remote."),
+        ("the door,fly,open", {}, "The door flew open."),
         ("peasants,till,the soil", {}, "Peasants tilled the soil."),
         ("she,tell,Bob stories", {"voice": "passive"}, "Bob was told stories by her."),
         ("she,ask,Bob a question", {"voice": "passive"}, "Bob was asked a question by her."),

@@ -102,6 +102,7 @@ def test_a_text_that_already_obeys_comes_back_as_it_is(generator, text):
         ("He promised me to come early.", {"voice": "passive"}, "belongs to its subject"),
         ("They sold the house;", {"form": "question"}, "more were to follow"),
         ("Only then did I see the gate.", {"form": "question"}, "before its subject"),
+        ("She held her own.", {"voice": "passive"}, "points back"),
         ("You had better leave.", {"form": "question"}, "no ordinary auxiliary"),
         ("Close the door.", {"voice": "passive"}, "conflicts"),
         ("The report must be finished by Friday.", {"voice": "active"}, "does not say who"),
