@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from gvae.syntax.tree import Tree
+from mcts_nlg.content.runs import is_time
 from mcts_nlg.english import closed, frames, lexicon
 from mcts_nlg.english.auxiliaries import uncontracted
 from mcts_nlg.english.leaves import JOINER, Nodes, plain, words_of
@@ -80,13 +81,31 @@ def lay_out(children: Nodes, is_inverted: bool = False) -> Layout:
     else:
         layout.front, layout.subject, layout.before = before[:subject], before[subject], before[subject + 1 :]
     _check_front(layout.front)
-    if layout.subject and [node.label for node in layout.before] == [","] and "," in layout.subject.tags():
-        layout.subject = layout.subject._replace(children=(*layout.subject.children, layout.before.pop()))
+    if layout.subject:
+        layout.subject, layout.before = _with_its_commas(layout.subject, layout.before)
     if layout.before and words_of(layout.before[-1:]) == ["never"]:
         layout.negation = layout.before.pop().leaves()[0]
     _take_verbs(layout, list(nodes[place].children))
     _last(layout).rest += nodes[place + 1 :]
     return layout
+
+
+def _with_its_commas(subject: Tree, before: list[Tree]) -> tuple[Tree, list[Tree]]:
+    """Give a subject the ", a vet," that describes it, or the comma that closes one. Return it and what is left."""
+    labels = [node.label for node in before]
+    if labels[:1] != [","] or "," in labels[3:]:
+        return subject, before
+    if "," not in labels[1:] and "," in subject.tags() and all(map(_is_adverb, before[1:])):
+        return subject._replace(children=(*subject.children, before[0])), before[1:]
+    if labels[2:3] == [","] and subject.label == "NP" and subject.tags() != ["PRP"] and _describes(before[1]):
+        return Tree("NP", (subject, *before[:3])), before[3:]
+    return subject, before
+
+
+def _describes(phrase: Tree) -> bool:
+    if phrase.label == "NP":
+        return not is_time(words_of([phrase])) and words_of([phrase])[0] not in closed.REFLEXIVES
+    return phrase.label == "RRC" or (phrase.label == "SBAR" and phrase.children[0].label == "WHNP")
 
 
 def _check_front(nodes: list[Tree]) -> None:

@@ -173,6 +173,12 @@ class Habits:
     def can_share(self, place: int, aspect: str) -> float:
         return float(self.aspect(place, aspect, False) > 0)
 
+    def loses_auxiliaries(self, place: int) -> float:
+        """It is a change to make "was built and used" of a text's "was built and was used"."""
+        event = self._events[place]
+        has_own = "passive" in event.had or event.modal or event.aspect not in ("", "simple") or event.tense == "future"
+        return self.change(place) if event.join == "verb" and has_own else 1
+
     def shares_form(self, place: int, form: str) -> float:
         """A state makes a poor second participle: "holding an umbrella and having a dog"."""
         event = self._events[place]

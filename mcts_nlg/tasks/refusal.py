@@ -14,7 +14,7 @@ _CONSTRAINTS = (
 )
 _REASONS = {
     "voice=passive": "its main verb has no noun for an object, or shares its subject with another verb",
-    "voice=active": "it does not say who does it",
+    "voice=active": "it does not say who does it, or its subject goes on to another verb",
     "use=double-object": "it needs a verb such as give, and a recipient after 'to' or 'for'",
     "violate=agreement": "no verb would show its number",
 }
