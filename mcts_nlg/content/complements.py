@@ -51,7 +51,7 @@ class Complements:
         self._give_roles(subject, objects)
         if self._is_passive:
             nodes = [piece for own in nodes for piece in attachment.lifted_from_agent(own, self._verb)]
-        for before, group, after in tree_phrases.grouped(nodes, False):
+        for before, group, after in self._closed_before_agent(list(tree_phrases.grouped(nodes, False))):
             is_first = not before and not any(each.place == "end" for each in self._event.phrases)
             is_last = group[0] is nodes[-1]
             if group[0] is stranded:
@@ -63,6 +63,17 @@ class Complements:
         if self._gap is not None:
             raise Unreadable(_GAP_NOT_FOUND)
         return _anchored(self._event)
+
+    def _closed_before_agent(self, groups: list[tuple[Nodes, Nodes, Nodes]]) -> list[tuple[Nodes, Nodes, Nodes]]:
+        """The last comma of "was made, with help, by Ann" closes the phrase before it, and stays with that."""
+        found = [(place, *_link_and_noun(group[0])) for place, (_, group, _) in enumerate(groups)]
+        place, noun = next(((place, noun) for place, link, noun in found if link == ("by",)), (0, None))
+        if not (place and noun and self._lacks_agent and entity_of(noun).noun.kind in lexicon.PEOPLE):
+            return groups  # After a comma, "by the way" and "by the river" are likelier than a thing that acts.
+        (comma, agent, after), (opening, previous, _) = groups[place], groups[place - 1]
+        if words_of(comma) != [","] or previous[-1].label == "CC":
+            return groups
+        return [*groups[: place - 1], (opening, previous, comma), ((), agent, after), *groups[place + 1 :]]
 
     def _take_objects(self, subject: int, nodes: list[Tree]) -> list[int]:
         """Take the particle and the objects off `nodes`. A passive's subject counts as its first object."""
@@ -246,7 +257,8 @@ def _is_agent(phrase: Tree) -> bool:
     while core.children[0].label == "NP" and core.children[0].children[-1].label != "POS":
         core = core.children[0]
     head, tags = words_of([core])[-1], core.tags()
-    kind = lexicon.read_noun(head)[0].kind
+    is_person = tags == ["NNP", "NNP"] and lexicon.has("name", words_of([core])[0])
+    kind = "person" if is_person else lexicon.read_noun(head)[0].kind  # "Leslie Spring"
     is_time = tree_phrases.is_time(core) or kind == "time" or head in closed.MONTHS or bool(names.YEAR.fullmatch(head))
     is_amount = "$" in tags or ({"CD", "RB", "IN"}.issuperset(tags) and core is phrase)
     is_means = tags == ["NN"] and (kind in ("vehicle", "body") or head in closed.MEANS)
