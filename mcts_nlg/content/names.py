@@ -165,7 +165,9 @@ def _takes_the(words: list[str], head: str, kind: str, counts: usage.NameCounts)
             and lexicon.has("noun", lexicon.read_noun(head)[0].singular)
             and not lexicon.has("name", words[0].lower())
         )
-    if words[1:] and words[-1].islower() and usage.is_mostly_name(words[0].lower()):  # "the English language"
+    if (
+        words[1:] and head.isalpha() and words[-1].islower() and usage.is_mostly_name(words[0].lower())
+    ):  # "the English language"
         noun, is_plural = lexicon.read_noun(head)
         return "count" in noun.traits and not is_plural and kind != "person"
     is_language = len(words) == 1 and lexicon.has("adjective", head)
