@@ -66,9 +66,11 @@ class Complements:
 
     def _closed_before_agent(self, groups: list[tuple[Nodes, Nodes, Nodes]]) -> list[tuple[Nodes, Nodes, Nodes]]:
         """The last comma of "was made, with help, by Ann" closes the phrase before it, and stays with that."""
+        if not self._lacks_agent:
+            return groups
         found = [(place, *_link_and_noun(group[0])) for place, (_, group, _) in enumerate(groups)]
         place, noun = next(((place, noun) for place, link, noun in found if link == ("by",)), (0, None))
-        if not (place and noun and self._lacks_agent and entity_of(noun).noun.kind in lexicon.PEOPLE):
+        if not (place and noun and entity_of(noun).noun.kind in lexicon.PEOPLE):
             return groups  # After a comma, "by the way" and "by the river" are likelier than a thing that acts.
         (comma, agent, after), (opening, previous, _) = groups[place], groups[place - 1]
         if words_of(comma) != [","] or previous[-1].label == "CC":

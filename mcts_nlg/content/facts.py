@@ -117,7 +117,7 @@ class _Builder:
             return second, [Read(Phrase(target, "recipient", link=(link,)), target), *rest]
 
     def _has_two_objects(self, verb: str, text: str) -> bool:
-        is_taken = frames.share(verb, "two_objects") or frames.share(verb, "object_adjective")
+        is_taken = frames.takes_second_noun(verb)
         return bool(is_taken and self._reader.objects.read(text, Event((lexicon.verb(verb),)), False)[1])
 
     def _note_life(self, event: Event) -> None:

@@ -110,7 +110,7 @@ def _describes(phrase: Tree) -> bool:
 
 def _check_front(nodes: list[Tree]) -> None:
     """What opens a clause holds neither its auxiliary, as in "Only then did I", nor half of its subject."""
-    if any(node.label in ("MD", "VBZ", "VBD", "VBP") and _is_auxiliary_word(node) for node in nodes[-1:]):
+    if any(node.label in closed.FINITE_TAGS and _is_auxiliary_word(node) for node in nodes[-1:]):
         raise Unreadable("its verb stands before its subject")
     if any((first.label, second.label) == ("NP", "CC") for first, second in zip(nodes, nodes[1:], strict=False)):
         raise Unreadable("its subject cannot be found")

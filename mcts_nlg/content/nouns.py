@@ -82,9 +82,7 @@ class NounReader:
         if first.label != "NP" or not _FOLLOWING.issuperset(each.label for each in rest):
             return None
         phrase = node("NP", first, *rest) if rest else first
-        is_sentence = any(
-            each.label == "VP" and each.tags()[0] in ("VBD", "VBZ", "VBP", "MD") for each in phrase.children
-        )
+        is_sentence = any(each.label == "VP" and each.tags()[0] in closed.FINITE_TAGS for each in phrase.children)
         return None if is_sentence or not any(tag[:2] in ("NN", "CD", "DT", "PR") for tag in phrase.tags()) else phrase
 
 

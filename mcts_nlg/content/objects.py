@@ -53,8 +53,8 @@ class ObjectReader:
 
     def _is_seen_object(self, word: str, event: Event) -> bool:
         """Does the corpus have this adjective as a noun after this verb, as in "points a remote"?"""
-        is_linking = event.is_copula or frames.share(event.verb.base, "adjective") > frames.LISTED_SHARE
-        return not is_linking and is_adjective(word) and self._model.verb_uses(event.verb.base, word).total > 1
+        verb = event.verb.base
+        return not frames.is_linking(verb) and is_adjective(word) and self._model.verb_uses(verb, word).total > 1
 
     def _cut(self, words: list[str], place: int, event: Event) -> tuple[str, list[Read]] | None:
         """Read "Mary a letter", "Bob to leave" or "the wall red" as an object and what goes with it."""
@@ -75,7 +75,7 @@ class ObjectReader:
             return first, [time]
         link = recipient_link(event._replace(object=0), self.entity(first, False), is_certain=True)
         second = self.entity(rest, False)
-        is_taken = frames.share(verb, "two_objects") or frames.share(verb, "object_adjective")
+        is_taken = frames.takes_second_noun(verb)
         if link and not names_a_role(second) and (is_taken or second.style != "name"):  # not "Ivan the Terrible"
             return rest, [Read(Phrase(first, "recipient", link=(link,)), first)]
         return (first, [Read(Phrase(rest, "complement", (self._nouns.fixed_tree(second),)))]) if is_taken else None

@@ -7,8 +7,6 @@ from mcts_nlg.content.graph import Entity, Event, Phrase
 from mcts_nlg.english import closed
 from mcts_nlg.english.leaves import plain, words_of
 
-_FINITE_TAGS = ("VBZ", "VBD", "VBP", "MD")
-
 
 def has_lost_verb(joined: Sequence[Event], entities: Sequence[Entity]) -> bool:
     """Is one of a subject's verbs among the words that are kept as they are? `joined` are those that were read."""
@@ -48,7 +46,7 @@ def _has_stray_verb(event: Event, is_listed: bool) -> bool:
     nodes = [each for phrase in event.phrases if phrase.place != "front" for each in phrase.nodes]
     for before, each in zip([Tree(""), *nodes], nodes, strict=False):
         tag, is_joined = each.tags()[0], before.label == "CC"
-        if (each.is_leaf or each.label == "VP" or is_joined) and tag in _FINITE_TAGS:
+        if (each.is_leaf or each.label == "VP" or is_joined) and tag in closed.FINITE_TAGS:
             return True
         if tag == "VBN" and (is_joined or (is_listed and not event.is_copula)) and "passive" not in event.had:
             return True
@@ -79,5 +77,7 @@ def _is_reported(phrase: Phrase) -> bool:
     if phrase.place != "front" or not phrase.nodes:
         return False
     clauses = [each for each in phrase.nodes if each.label in ("S", "SQ", "SBARQ", "SINV")]
-    has_whole = any(each.children[0].label != "VP" and set(_FINITE_TAGS).intersection(each.tags()) for each in clauses)
+    has_whole = any(
+        each.children[0].label != "VP" and set(closed.FINITE_TAGS).intersection(each.tags()) for each in clauses
+    )
     return has_whole or phrase.nodes[0].label == "``"

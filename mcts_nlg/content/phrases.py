@@ -342,6 +342,6 @@ def _movable(text: str, kind: str, nodes: Nodes) -> Phrase:
 
 def _least_adjectival(verb: Verb) -> float:
     """Return the share of its uses that a word needs as an adjective, to be one after this verb: "flew open"."""
-    if verb.base == "be" or frames.share(verb.base, "adjective") > frames.LISTED_SHARE:
+    if frames.is_linking(verb.base):
         return _ADJECTIVE_SHARE
     return 1 / 2 if frames.intransitive_share(verb.base) > _INTRANSITIVE else 1

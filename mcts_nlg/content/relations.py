@@ -81,8 +81,8 @@ def as_clause(words: list[str], value: str) -> tuple[list[str], str] | None:
     """
     words = words[words[0] in ("was", "were") :]
     is_done = len(words) > 2 and _is_participle(words[0]) and words[1] in closed.PREPOSITIONS
-    date = names.read_value(value.strip('"'))
-    if is_done and words[-1] not in closed.PREPOSITIONS and date and date.noun.kind == "time":
+    date = names.read_value(value.strip('"')) if is_done and words[-1] not in closed.PREPOSITIONS else None
+    if date and date.noun.kind == "time":
         return words, f"{date_link(date)} {date.text}"
     place = next((place for place, word in enumerate(words[:-1]) if place and word in ("while", "when")), None)
     if place is None or lexicon.noun(words[-1]).kind != "person":

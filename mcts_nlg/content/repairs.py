@@ -109,7 +109,6 @@ def _cut_agent(phrase: Tree) -> tuple[Tree, Tree] | None:
 
 def _with_described_noun(nodes: list[Tree]) -> list[Tree]:
     """In "was told by a man close to the talks" the man is close, and in "got a hall fit for all" it is fit."""
-    takes_adjective = bool(frames.share(lexicon.read_verb(plain(nodes[0].word))[-1].base, "object_adjective"))
     for place, (first, second) in enumerate(zip(nodes, nodes[1:], strict=False)):
         size = 2 if second.tags() == ["JJ"] and [each.label for each in nodes[place + 2 : place + 3]] == ["PP"] else 1
         described, rest = nodes[place + 1 : place + 1 + size], nodes[place + 1 + size :]
@@ -119,6 +118,7 @@ def _with_described_noun(nodes: list[Tree]) -> list[Tree]:
             link, agent = first.children
             return [*nodes[:place], node("PP", link, kept_whole(node("NP", agent, *described))), *rest]
         is_object = place == 1 and first.label == "NP" and first.tags() != ["PRP"] and second.label == "ADJP"
+        takes_adjective = frames.share(lexicon.read_verb(plain(nodes[0].word))[-1].base, "object_adjective")
         if is_object and not takes_adjective and plain(nodes[0].word) not in closed.BE_FORMS:
             return [*nodes[:place], kept_whole(node("NP", first, *described)), *rest]
     return nodes

@@ -171,6 +171,7 @@ COUNTED_IN_PAIRS = set(
     "scissors shears pliers tongs tweezers binoculars goggles sunglasses eyeglasses headphones jeans pants trousers "
     "leggings overalls pajamas pyjamas".split()
 )
+FINITE_TAGS = ("VBZ", "VBD", "VBP", "MD")
 NATION_ENDINGS = ("ish", "ese", "french", "dutch", "welsh", "swiss")  # "The Irish" are many, with no -s.
 ALWAYS_PLURAL = COUNTED_IN_PAIRS | set(
     "belongings surroundings earnings outskirts thanks fries cattle personnel".split()

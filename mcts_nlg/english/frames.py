@@ -85,6 +85,16 @@ def intransitive_share(base: str) -> float:
     return (without + _LEAST_USES * guess) / (without + with_one + _LEAST_USES)
 
 
+def is_linking(base: str) -> bool:
+    """Does prose have an adjective after it, as in "looks tired"?"""
+    return base == "be" or share(base, "adjective") > LISTED_SHARE
+
+
+def takes_second_noun(base: str) -> bool:
+    """May another noun follow its object, as in "gives him a coin" and "calls him a fool"?"""
+    return bool(share(base, "two_objects") or share(base, "object_adjective"))
+
+
 def takes_from(base: str) -> bool:
     """Is a person the verb's own object before "for"? To "ask Bob a question" is then not to ask one "for Bob"."""
     counts = link_counts(base, "for")
